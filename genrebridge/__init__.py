@@ -4,6 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from genrebridge.alignment.formats.pairs import Alignment as Alignment
+    from genrebridge.alignment.formats.pairs import NoMatch as NoMatch
+    from genrebridge.alignment.formats.pairs import Pair as Pair
+    from genrebridge.alignment.formats.pairs import Relation as Relation
     from genrebridge.bridge import Bridge as Bridge
     from genrebridge.bridge import translate as translate
     from genrebridge.discovery.building import build_index as build_index
@@ -18,26 +22,22 @@ if TYPE_CHECKING:
     from genrebridge.evaluation.results import Evaluation as Evaluation
     from genrebridge.learners.estimators import MaximumAPosteriori as MaximumAPosteriori
     from genrebridge.learners.estimators import MaximumLikelihood as MaximumLikelihood
-    from genrebridge.ontology.mappings.pairs import Alignment as Alignment
-    from genrebridge.ontology.mappings.pairs import NoMatch as NoMatch
-    from genrebridge.ontology.mappings.pairs import Pair as Pair
-    from genrebridge.ontology.mappings.pairs import Relation as Relation
     from genrebridge.ontology.tags import Tag as Tag
-    from genrebridge.scoring.assignment import AssignOptions as AssignOptions
-    from genrebridge.scoring.explanation import Explanation as Explanation
-    from genrebridge.scoring.translator import Translation as Translation
     from genrebridge.tables.layout import ItemColumns as ItemColumns
+    from genrebridge.translation.assignment import AssignOptions as AssignOptions
+    from genrebridge.translation.explanation import Explanation as Explanation
+    from genrebridge.translation.translator import Translation as Translation
 
 __version__ = "0.1.0"
 
 # Each name is imported on first use, so that `import genrebridge` costs nothing.
 _MODULES = {
-    "Alignment": "ontology.mappings.pairs",
-    "AssignOptions": "scoring.assignment",
+    "Alignment": "alignment.formats.pairs",
+    "AssignOptions": "translation.assignment",
     "Bridge": "bridge",
     "Evaluation": "evaluation.results",
     "Evidence": "discovery.evidence",
-    "Explanation": "scoring.explanation",
+    "Explanation": "translation.explanation",
     "GenrebridgeError": "errors",
     "Index": "discovery.index",
     "InputError": "errors",
@@ -45,12 +45,12 @@ _MODULES = {
     "MaximumAPosteriori": "learners.estimators",
     "MaximumLikelihood": "learners.estimators",
     "MissingExtraError": "errors",
-    "NoMatch": "ontology.mappings.pairs",
-    "Pair": "ontology.mappings.pairs",
-    "Relation": "ontology.mappings.pairs",
+    "NoMatch": "alignment.formats.pairs",
+    "Pair": "alignment.formats.pairs",
+    "Relation": "alignment.formats.pairs",
     "SearchResults": "discovery.results",
     "Tag": "ontology.tags",
-    "Translation": "scoring.translator",
+    "Translation": "translation.translator",
     "build_index": "discovery.building",
     "evaluate": "evaluation.experiment",
     "evaluate_discovery": "discovery.evaluation",

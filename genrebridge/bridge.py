@@ -5,34 +5,35 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
-from genrebridge.catalogue.options import CatalogueOptions
 from genrebridge.files import PathLike
-from genrebridge.ontology.editing import from_dataset, updated
+from genrebridge.model.building import build_model, named_sources
+from genrebridge.model.model import Model
+from genrebridge.model.storage import load_model, save_model
+from genrebridge.model.weight_table import with_weights
+from genrebridge.ontology.editing import from_dataset
 from genrebridge.ontology.pivot import PivotSource
 from genrebridge.ontology.tags import Tag
 from genrebridge.ontology.vocabulary import VocabularySource, default_name
-from genrebridge.scoring.assignment import AssignOptions
-from genrebridge.scoring.building import build_model, named_sources
-from genrebridge.scoring.explanation import Explainer, Explanation
-from genrebridge.scoring.model import Model
-from genrebridge.scoring.storage import load_model, save_model
-from genrebridge.scoring.translator import ItemTags, Translation, Translator
-from genrebridge.scoring.weight_table import with_weights
+from genrebridge.sparql.updating import updated
 from genrebridge.tables.layout import ItemColumns
+from genrebridge.translation.assignment import AssignOptions
+from genrebridge.translation.catalogue.options import CatalogueOptions
+from genrebridge.translation.explanation import Explainer, Explanation
+from genrebridge.translation.translator import ItemTags, Translation, Translator
 
 if TYPE_CHECKING:
     import pyoxigraph
     import rdflib
 
-    from genrebridge.catalogue.summary import Summary
-    from genrebridge.interchange.comparison import Comparison
-    from genrebridge.interchange.decisions import DecisionSource
-    from genrebridge.ontology.mappings.pairs import Alignment
+    from genrebridge.alignment.comparison import Comparison
+    from genrebridge.alignment.decisions import DecisionSource
+    from genrebridge.alignment.formats.pairs import Alignment
+    from genrebridge.model.training.fitting import Precision
+    from genrebridge.model.training.report import CorpusReport
     from genrebridge.tables.items import Annotations
     from genrebridge.tables.reading import TableSource
     from genrebridge.tables.writing import Destination
-    from genrebridge.training.fitting import Precision
-    from genrebridge.training.report import CorpusReport
+    from genrebridge.translation.catalogue.summary import Summary
 
 Progress = Callable[[str, float, float], None]  # the stage, the work done and the stage's whole work
 
@@ -161,7 +162,7 @@ class Bridge:
         With `add_column`, the table comes back with the translation in that column. By default that
         holds the assigned tags, and a long result the top 10. `report` is called with the run's summary.
         """
-        from genrebridge.catalogue.translation import translate_items
+        from genrebridge.translation.catalogue.translation import translate_items
 
         options = CatalogueOptions(_selection(top, assign, add_column), lang, system, columns, add_column)
         return translate_items(self.model, items, options, progress=progress, report=report)
@@ -181,7 +182,7 @@ class Bridge:
         progress: Progress | None = None,
     ) -> "Summary":
         """`translate_items` into a file as it goes, so that the result is never all in memory."""
-        from genrebridge.catalogue.translation import write_translation
+        from genrebridge.translation.catalogue.translation import write_translation
 
         options = CatalogueOptions(_selection(top, assign, add_column), lang, system, columns, add_column)
         return write_translation(self.model, items, destination, options, format=format, progress=progress)
@@ -196,7 +197,7 @@ class Bridge:
         progress: Progress | None = None,
     ) -> "Bridge":
         """Learn from items that are tagged in a source and the target, in place of any earlier learning."""
-        from genrebridge.training.fitting import fit_model, no_progress
+        from genrebridge.model.training.fitting import fit_model, no_progress
 
         fitted = fit_model(
             self.model,
@@ -217,13 +218,13 @@ class Bridge:
 
         In a sheet that `export` wrote, an unedited proposal is no decision unless `accept_all` is set.
         """
-        from genrebridge.interchange.decisions import decide
+        from genrebridge.alignment.decisions import decide
 
         return Bridge(decide(self.model, decisions, accept_all=accept_all, skip_unknown=skip_unknown))
 
     def alignment(self, *, all_pairs: bool = False) -> "Alignment":
         """Typed pairs from the source tags to the target's, with a `NoMatch` for a tag that has none."""
-        from genrebridge.interchange.alignment import align
+        from genrebridge.alignment.aligning import align
 
         return align(self.model, all_pairs=all_pairs)
 
@@ -234,32 +235,32 @@ class Bridge:
 
         `options` are the fields of `ExportOptions`, such as `license` and `min_confidence`.
         """
-        from genrebridge.interchange.export import ExportOptions, export_file
+        from genrebridge.export.exporting import ExportOptions, export_file
 
         return export_file(self.model, path, format, syntax, ExportOptions(**options))
 
     def compare(self, reference: "DecisionSource") -> "Comparison":
         """Precision, recall and F1 against a reference alignment, beside the exact-label baseline."""
-        from genrebridge.interchange.comparison import compare
+        from genrebridge.alignment.comparison import compare
 
         return compare(self.model, reference)
 
     def query(self, query: PathLike, /, **values: str) -> "rdflib.query.Result":
         """Run SPARQL, a `.rq` file or a named query. `values` are bound to its variables, never pasted in."""
-        from genrebridge.interchange.querying import query as run
+        from genrebridge.sparql.querying import query as run
 
         return run(self.model, query, values, self._query_store).to_rdflib()
 
     @property
     def graph(self) -> "rdflib.Dataset":
         """A new snapshot of every named graph. Its default graph is their union."""
-        from genrebridge.interchange.dataset import snapshot
+        from genrebridge.sparql.dataset import snapshot
 
         return snapshot(self.model)
 
     def update(self, sparql: str) -> "Bridge":
         """Apply a SPARQL update, and derive the anchors and the prior again. Learned weights are kept."""
-        from genrebridge.interchange.querying import query_prefixes
+        from genrebridge.sparql.querying import query_prefixes
 
         return Bridge(self.model.with_graph(updated(self.model.graph, sparql, query_prefixes(self.model))))
 
@@ -277,7 +278,7 @@ class Bridge:
 
     @cached_property
     def _query_store(self) -> "pyoxigraph.Store":
-        from genrebridge.interchange.querying import query_store
+        from genrebridge.sparql.querying import query_store
 
         return query_store(self.model)
 

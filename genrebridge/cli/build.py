@@ -35,8 +35,8 @@ def build(
     if weights:
         bridge = bridge.with_weights(weights)
     if decisions:
+        from genrebridge.alignment.decisions import apply_review, read_review
         from genrebridge.bridge import Bridge
-        from genrebridge.interchange.decisions import apply_review, read_review
 
         review = read_review(bridge.model, decisions)
         tell(str(review))

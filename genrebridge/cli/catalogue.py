@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     import polars as pl
 
     from genrebridge.bridge import Bridge
-    from genrebridge.catalogue.summary import Summary
-    from genrebridge.scoring.assignment import AssignOptions
+    from genrebridge.translation.assignment import AssignOptions
+    from genrebridge.translation.catalogue.summary import Summary
 
 _MOST_NAMED = 5
 
@@ -84,9 +84,9 @@ def translate_table(
     add_column: str | None,
 ) -> None:
     """Write the translation of a table, and then its summary on standard error."""
-    from genrebridge.catalogue.options import CatalogueOptions
-    from genrebridge.catalogue.run import CatalogueRun
-    from genrebridge.scoring.assignment import AssignOptions
+    from genrebridge.translation.assignment import AssignOptions
+    from genrebridge.translation.catalogue.options import CatalogueOptions
+    from genrebridge.translation.catalogue.run import CatalogueRun
 
     select = None if every else top or assign or (10 if add_column is None else AssignOptions())
     options = CatalogueOptions(select, lang, system, columns, add_column)

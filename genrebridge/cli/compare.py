@@ -21,7 +21,7 @@ def compare(
 ) -> None:
     """Precision, recall and F1 against a reference alignment, beside the exact-label baseline."""
     from genrebridge.interchange import comparison
-    from genrebridge.scoring.storage import load_model
+    from genrebridge.model.storage import load_model
 
     result = comparison.compare(load_model(bridge), reference)
     lines = (result.exact, result.baseline, *result.others)

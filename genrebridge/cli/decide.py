@@ -21,8 +21,8 @@ def decide(
     ] = False,
 ) -> None:
     """Put accepted, rejected and retyped pairs in force, over the graph and the data, with no refit."""
-    from genrebridge.interchange.decisions import apply_review, read_review
-    from genrebridge.scoring.storage import load_model, save_model
+    from genrebridge.alignment.decisions import apply_review, read_review
+    from genrebridge.model.storage import load_model, save_model
 
     model = load_model(bridge)
     review = read_review(model, file, accept_all=accept_all, skip_unknown=skip_unknown)

@@ -59,9 +59,9 @@ def export(
     ] = False,
 ) -> None:
     """Write the typed alignment as SKOS, OWL, SSSOM or Alignment format, or the whole graph."""
-    from genrebridge.interchange.export import PAIRS_ONLY, ExportOptions, export_file, suggested_by
-    from genrebridge.ontology.mappings.pairs import Relation
-    from genrebridge.scoring.storage import load_model
+    from genrebridge.alignment.formats.pairs import Relation
+    from genrebridge.export.exporting import PAIRS_ONLY, ExportOptions, export_file, suggested_by
+    from genrebridge.model.storage import load_model
 
     choices = ExportOptions(
         license=license,

@@ -13,7 +13,7 @@ from genrebridge.cli.printing import tell
 from genrebridge.cli.progress import shown_progress
 
 if TYPE_CHECKING:
-    from genrebridge.training.fitting import Precision
+    from genrebridge.model.training.fitting import Precision
 
 
 class Learner(StrEnum):
@@ -49,8 +49,8 @@ def fit(
     system_column: catalogue.SystemColumn = None,
 ) -> None:
     """Learn from items that are tagged in both a source and the target, in place of any earlier learning."""
-    from genrebridge.scoring.storage import load_model, save_model
-    from genrebridge.training.fitting import fit_model
+    from genrebridge.model.storage import load_model, save_model
+    from genrebridge.model.training.fitting import fit_model
 
     strength = parse_precision(precision)
     if strength is not None and learner != Learner.map:

@@ -35,9 +35,9 @@ def query(
 
     Common prefixes are declared, and one for each vocabulary. Try: genrebridge query x.bridge why tag=stoner
     """
-    from genrebridge.interchange import querying
-    from genrebridge.ontology.sparql_results import compact
-    from genrebridge.scoring.storage import load_model
+    from genrebridge.model.storage import load_model
+    from genrebridge.sparql import querying
+    from genrebridge.sparql.results import compact
     from genrebridge.tables.streams import plain_name
     from genrebridge.tables.writing import opened
 

@@ -49,7 +49,7 @@ def retag(
 ) -> None:
     """Translate the genres of MP3, FLAC, Ogg and M4A files. Without --write, only show what would change."""
     from genrebridge import tagging
-    from genrebridge.scoring.assignment import AssignOptions
+    from genrebridge.translation.assignment import AssignOptions
 
     if undo:
         if write:

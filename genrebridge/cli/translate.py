@@ -63,7 +63,7 @@ def translate(
     """Translate one item's tags, or a table of items, into a target vocabulary."""
     from dataclasses import asdict
 
-    from genrebridge.scoring.assignment import AssignOptions
+    from genrebridge.translation.assignment import AssignOptions
 
     choices = AssignOptions(threshold, max_tags, depth, ancestors, fallback)
     assign = assign or choices != AssignOptions()

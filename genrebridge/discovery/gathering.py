@@ -24,7 +24,7 @@ from genrebridge.discovery.sources.ridge import KernelRidge
 from genrebridge.discovery.sources.translation import OtherTags
 from genrebridge.discovery.stacking import Report
 from genrebridge.discovery.widening import GenreLinks
-from genrebridge.scoring.model import Model
+from genrebridge.model.model import Model
 from genrebridge.tables.reading import TableSource
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from genrebridge.errors import InputError
 from genrebridge.limits import MAX_TAG_LENGTH
 from genrebridge.mapper.normaliser import Normaliser, form_of
-from genrebridge.mapper.words import Words, basic_words, fold
+from genrebridge.text.words import Words, basic_words, fold
 
 Weights = tuple[tuple[int, float], ...]  # positions of tags, each with its weight, the heaviest first
 

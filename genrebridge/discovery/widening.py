@@ -12,10 +12,10 @@ from genrebridge.discovery.arrays import Scores, Sparse
 from genrebridge.discovery.lexicon import PART, SYNONYM, Lexicon, heaviest, lookup_key
 from genrebridge.errors import InputError
 from genrebridge.mapper.normaliser import without_qualifier
+from genrebridge.model.model import Model
+from genrebridge.model.resolver import unlisted_tag
 from genrebridge.ontology.tags import Tag
 from genrebridge.ontology.terms import skos
-from genrebridge.scoring.model import Model
-from genrebridge.scoring.resolver import unlisted_tag
 
 # What a step keeps of a weight, from the genre that was asked for to a tag.
 _TO_NARROWER = {"subgenre": 0.85, "head": 0.85, "fusion": 0.6}

@@ -12,15 +12,15 @@ from genrebridge.evaluation.results import Evaluation
 from genrebridge.evaluation.sizes import parse_sizes
 from genrebridge.evaluation.trials import run_trials
 from genrebridge.evaluation.vocabularies import distinct_tags
+from genrebridge.model.building import build_model
+from genrebridge.model.model import Model
+from genrebridge.model.training.corpus import make_corpus, require_systems
+from genrebridge.model.training.fitting import Precision, Progress, no_progress
 from genrebridge.ontology.pivot import PivotSource
 from genrebridge.ontology.settings import MAPPINGS
 from genrebridge.ontology.vocabulary import VocabularySource
-from genrebridge.scoring.building import build_model
-from genrebridge.scoring.model import Model
 from genrebridge.tables.items import GUESS, Annotations, ItemColumns, read_annotations
 from genrebridge.tables.reading import TableSource
-from genrebridge.training.corpus import make_corpus, require_systems
-from genrebridge.training.fitting import Precision, Progress, no_progress
 
 Systems = str | Sequence[str] | Mapping[str, VocabularySource | None]
 

@@ -15,13 +15,13 @@ from genrebridge.evaluation.measures import Score
 from genrebridge.learners.estimators import MaximumAPosteriori, MaximumLikelihood
 from genrebridge.learners.examples import Rows
 from genrebridge.learners.metrics import Counts
-from genrebridge.mapper.anchored import Dense
-from genrebridge.scoring import learning
-from genrebridge.scoring.cold import cold_rows, cold_scores
-from genrebridge.scoring.model import Model
+from genrebridge.model import learning
+from genrebridge.model.cold import cold_rows, cold_scores
+from genrebridge.model.model import Model
+from genrebridge.model.training.corpus import Corpus
+from genrebridge.model.training.fitting import Precision, learner_input
+from genrebridge.numeric.arrays import Dense
 from genrebridge.tables.names import listed
-from genrebridge.training.corpus import Corpus
-from genrebridge.training.fitting import Precision, learner_input
 
 LEARNERS = ("levenshtein", "kb", "ml", "map", "map-no-bias-penalty", "hierarchical")
 

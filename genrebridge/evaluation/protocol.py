@@ -12,8 +12,8 @@ from genrebridge.evaluation.sizes import Size, default_sizes
 from genrebridge.learners.examples import Rows
 from genrebridge.learners.folds import nested_draws, stratified_folds
 from genrebridge.learners.metrics import Counts
+from genrebridge.model.training.corpus import Corpus
 from genrebridge.tables.names import listed
-from genrebridge.training.corpus import Corpus
 
 DEFAULT_FOLDS = 4
 

@@ -7,7 +7,7 @@ import polars as pl
 
 from genrebridge.evaluation.plot import drawable, plot_curves
 from genrebridge.files import PathLike
-from genrebridge.training.report import CorpusReport
+from genrebridge.model.training.report import CorpusReport
 
 POINT = ("learner", "mapping", "size")
 

@@ -13,8 +13,8 @@ from genrebridge.evaluation.protocol import Split, usable_unlabelled
 from genrebridge.evaluation.results import POINT, Evaluation
 from genrebridge.learners.examples import Rows
 from genrebridge.learners.metrics import Counts, defined_mean
-from genrebridge.training.corpus import Corpus
-from genrebridge.training.fitting import Progress
+from genrebridge.model.training.corpus import Corpus
+from genrebridge.model.training.fitting import Progress
 
 Trial = tuple[Name, Split]
 

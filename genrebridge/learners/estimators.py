@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from genrebridge.errors import InputError
 from genrebridge.learners.classifier import TagClassifier, prior_table
 from genrebridge.learners.examples import Matrix, Rows, collapse
-from genrebridge.learners.lanes import Floats
 from genrebridge.learners.metrics import defined_mean, rank_items
-from genrebridge.learners.problem import Block, Prior, Problem, Progress, stage
 from genrebridge.learners.solver import MAX_STEPS, TOLERANCE, solve
+from genrebridge.learners.solver.problem import Block, Prior, Problem, Progress, stage
+from genrebridge.numeric.lanes import Floats
 
 SEARCH_FOLDS = 3
 SEARCH_PRECISIONS = (1 / 16, 1 / 4, 1, 4, 16, 64, 256)

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from genrebridge.learners.design import Tile
-from genrebridge.learners.problem import Indices, Problem, Progress, Vector
-from genrebridge.learners.shared import SharedCoefficients
 from genrebridge.learners.solver import MAX_STEPS
-from genrebridge.learners.sweeps import Effort, Optimum, Sums, sweeping
+from genrebridge.learners.solver.design import Tile
+from genrebridge.learners.solver.problem import Indices, Problem, Progress, Vector
+from genrebridge.learners.solver.shared import SharedCoefficients
+from genrebridge.learners.solver.sweeps import Effort, Optimum, Sums, sweeping
 
 _TOLERANCE = 3e-3
 _FORCING = 1e-4

@@ -12,10 +12,10 @@ from genrebridge.learners.evidence import estimate_priors
 from genrebridge.learners.examples import Matrix, Outcomes, Rows, collapse, draw
 from genrebridge.learners.features import PIVOT, Cold, Features, shared_out
 from genrebridge.learners.link import Link
-from genrebridge.learners.problem import Basis, Block, Prior, Problem, Progress, Term, Terms, stage
 from genrebridge.learners.relatedness import kinship
 from genrebridge.learners.solver import solve
-from genrebridge.learners.sweeps import one_blas_thread
+from genrebridge.learners.solver.problem import Basis, Block, Prior, Problem, Progress, Term, Terms, stage
+from genrebridge.learners.solver.sweeps import one_blas_thread
 from genrebridge.learners.weights import Floats, Indices, WeightTable, pruned
 
 

@@ -13,11 +13,11 @@ from pyoxigraph import Literal, NamedNode
 from genrebridge.mapper.clues import CLUES
 from genrebridge.mapper.forms import form_node
 from genrebridge.mapper.normaliser import Normaliser, form_of
-from genrebridge.mapper.words import may_be_genre
 from genrebridge.ontology.namespaces import ANCHORS_GRAPH, BASE, GB, SCRATCH_GRAPH
 from genrebridge.ontology.store import Graph, Statement
 from genrebridge.ontology.tags import Tag, ancestors
 from genrebridge.ontology.terms import gb, rdf
+from genrebridge.text.words import may_be_genre
 
 _RULE_VARIABLES = ("tag", "concept", "merit", "part", "share")  # a query may return only the first two
 

@@ -6,10 +6,10 @@ from pyoxigraph import BlankNode, Literal, NamedNode
 
 from genrebridge.mapper.forms import form_node
 from genrebridge.mapper.normaliser import Normaliser, form_of
-from genrebridge.mapper.words import bare
 from genrebridge.ontology.store import Statement
 from genrebridge.ontology.tags import Tag
 from genrebridge.ontology.terms import gb
+from genrebridge.text.words import bare
 
 _MODIFIER_SHARE = 0.5  # of a part that is not the tag's head: `jazz` in `jazz trap`
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from genrebridge.mapper.anchored import AnchoredTag
 from genrebridge.mapper.derivation import Derivation
-from genrebridge.mapper.words import fold, name_key
+from genrebridge.text.words import fold, name_key
 
 # How sure each likeness is. The gaps leave room for the graph to break ties.
 SAME_TEXT = 0.98

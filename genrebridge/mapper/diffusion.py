@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from genrebridge.mapper.anchored import AnchoredTag, Dense, Sparse, inverse, scale_rows, weight_matrix
+from genrebridge.mapper.anchored import AnchoredTag
 from genrebridge.mapper.counterparts import SAME_CONCEPT, Counterparts
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.implication import Implication
 from genrebridge.mapper.meaning_view import Meanings, MeaningView
 from genrebridge.mapper.pivot_graph import EDGE_KINDS
 from genrebridge.mapper.word_view import WordView
+from genrebridge.numeric.arrays import Dense, Sparse, inverse, scale_rows, weight_matrix
 
 _TAGS_AT_ONCE = 128  # keeps a block of diffused vectors in the processor's cache
 _TIE_BREAK = 0.01

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from genrebridge.mapper.anchored import AnchoredTag, Dense, Sparse, inverse, weight_matrix
+from genrebridge.mapper.anchored import AnchoredTag
 from genrebridge.mapper.anchoring import Rule
 from genrebridge.mapper.derivation import Derivation
+from genrebridge.numeric.arrays import Dense, Sparse, inverse, weight_matrix
 
 _PARENTHOOD = {"subgenre": 1.0, "fusion": 1.0, "head": 1.0}  # an origin is influence, not parenthood
 

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from genrebridge.mapper.anchored import AnchoredTag, Dense, Sparse
+from genrebridge.mapper.anchored import AnchoredTag
 from genrebridge.mapper.derivation import Derivation
-from genrebridge.mapper.words import may_be_genre
+from genrebridge.numeric.arrays import Dense, Sparse
+from genrebridge.text.words import may_be_genre
 
 if TYPE_CHECKING:
     from genrebridge.mapper.encoder import Encoder

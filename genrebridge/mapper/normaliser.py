@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
-from genrebridge.mapper.splitter import Splitter
-from genrebridge.mapper.words import Words, bare, basic_words, may_be_genre, unescaped
+from genrebridge.text.splitter import Splitter
+from genrebridge.text.words import Words, bare, basic_words, may_be_genre, unescaped
 
 _QUALIFIER = re.compile(r"\s*\([^()]*\)\s*$")
 _LIST_SEPARATOR = re.compile(r"[/,;]")

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from genrebridge.mapper.anchored import AnchoredTag, Dense, Sparse, unit_rows, weight_matrix
+from genrebridge.mapper.anchored import AnchoredTag
 from genrebridge.mapper.derivation import Derivation
+from genrebridge.numeric.arrays import Dense, Sparse, unit_rows, weight_matrix
 
 _NEIGHBOURS = {"subgenre": 1.0, "fusion": 1.0, "origin": 1.0, "related": 1.0}
 _NEIGHBOUR_SHARE = 0.5

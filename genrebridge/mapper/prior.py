@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from genrebridge.mapper.anchored import AnchoredTag, Dense, weight_matrix
+from genrebridge.mapper.anchored import AnchoredTag
+from genrebridge.numeric.arrays import Dense, weight_matrix
 
 
 class Prior(Protocol):

@@ -6,9 +6,10 @@ from math import log, sqrt
 
 import numpy as np
 
-from genrebridge.mapper.anchored import AnchoredTag, Dense, Sparse, inverse, scale_rows, weight_matrix
+from genrebridge.mapper.anchored import AnchoredTag
 from genrebridge.mapper.derivation import Derivation
-from genrebridge.mapper.words import bare, may_be_genre
+from genrebridge.numeric.arrays import Dense, Sparse, inverse, scale_rows, weight_matrix
+from genrebridge.text.words import bare, may_be_genre
 
 
 class WordView:

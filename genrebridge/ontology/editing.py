@@ -1,11 +1,11 @@
-"""New editable graphs from a bridge's: after a SPARQL update, from a dataset, or with more tags."""
+"""New editable graphs from a bridge's: after changes to its triples, from a dataset, or with more tags."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from pyoxigraph import DefaultGraph, NamedNode, Quad, Store, Triple
+from pyoxigraph import Triple
 
 from genrebridge.errors import InputError
 from genrebridge.ontology.namespaces import (
@@ -38,29 +38,6 @@ _HOME_OF_TYPE = {gb.Decision: DECISIONS_GRAPH, gb.OwnWeight: OWN_WEIGHTS_GRAPH}
 Graphs = dict[str, list[Triple]]
 
 
-def updated(graph: Graph, update: str, prefixes: Mapping[str, str]) -> Graph:
-    """The editable graphs after a SPARQL update. Its default graph is the union of the named ones."""
-    from genrebridge.ontology.sparql import merge_into_default_graph, run_update
-
-    store = graph.to_store()
-    merge_into_default_graph(store)
-    before = _default_graph(store)
-    anchors = _anchors(store)
-    run_update(store, update, prefixes=prefixes)
-    after = _default_graph(store)
-    for triple in before - after:
-        for quad in list(store.quads_for_pattern(triple.subject, triple.predicate, triple.object)):
-            store.remove(quad)
-    if _anchors(store) - anchors or any(
-        triple.predicate in (gb.anchor, gb.pivotConcept) for triple in after - before
-    ):
-        raise InputError(
-            "anchors follow from the other graphs and cannot be edited: "
-            "to anchor a tag, give it a skos:exactMatch or skos:broadMatch to a pivot concept"
-        )
-    return _reassembled(_named_graphs(store), after - before)
-
-
 def from_dataset(dataset: "rdflib.Dataset") -> Graph:
     """The editable graphs of a bridge's snapshot, as its owner left them."""
     from rdflib.graph import DATASET_DEFAULT_GRAPH_ID
@@ -70,7 +47,7 @@ def from_dataset(dataset: "rdflib.Dataset") -> Graph:
     graphs: Graphs = defaultdict(list)
     for *statement, name in dataset.quads():
         graphs[str(name or DATASET_DEFAULT_GRAPH_ID)].append(Triple(*map(term_of, statement)))
-    return _reassembled(graphs, graphs.pop(str(DATASET_DEFAULT_GRAPH_ID), []))
+    return reassembled(graphs, graphs.pop(str(DATASET_DEFAULT_GRAPH_ID), []))
 
 
 def with_tags(graph: Graph, paths: Mapping[str, Iterable[Sequence[str]]]) -> Graph:
@@ -91,22 +68,7 @@ def editable(graph: Graph) -> Graph:
     return graph.without(FORMS_GRAPH, ANCHORS_GRAPH)
 
 
-def _default_graph(store: Store) -> set[Triple]:
-    return {quad.triple for quad in store.quads_for_pattern(None, None, None, DefaultGraph())}
-
-
-def _anchors(store: Store) -> set[Quad]:
-    return set(store.quads_for_pattern(None, None, None, NamedNode(ANCHORS_GRAPH)))
-
-
-def _named_graphs(store: Store) -> Graphs:
-    return {
-        name.value: [quad.triple for quad in store.quads_for_pattern(None, None, None, name)]
-        for name in store.named_graphs()
-    }
-
-
-def _reassembled(graphs: Graphs, homeless: Iterable[Triple]) -> Graph:
+def reassembled(graphs: Graphs, graphless: Iterable[Triple]) -> Graph:
     """Bring each edited graph back to plain SKOS, as when it was first read."""
     graph = Graph()
     graph.add(SETTINGS_GRAPH, graphs.get(SETTINGS_GRAPH, ()))
@@ -117,7 +79,7 @@ def _reassembled(graphs: Graphs, homeless: Iterable[Triple]) -> Graph:
             f"the bridge has no graph <{foreign[0]}>; its vocabularies are {list(vocabularies)}", foreign
         )
     graphs = {name: list(graphs.get(name, ())) for name in (*vocabularies, PIVOT_GRAPH, *_KEPT_AS_THEY_ARE)}
-    _house(homeless, graphs, list(vocabularies))
+    _place_in_graphs(graphless, graphs, list(vocabularies))
     for name, triples in graphs.items():
         triples = name_blank_nodes(triples, name)
         if name in vocabularies:
@@ -131,10 +93,10 @@ def _reassembled(graphs: Graphs, homeless: Iterable[Triple]) -> Graph:
     return graph
 
 
-def _house(homeless: Iterable[Triple], graphs: Graphs, vocabularies: Sequence[str]) -> None:
+def _place_in_graphs(graphless: Iterable[Triple], graphs: Graphs, vocabularies: Sequence[str]) -> None:
     """Put each triple that was given no graph in those that describe its subject, or else its object."""
     by_subject: dict[object, list[Any]] = defaultdict(list)
-    for triple in sorted(homeless, key=str):
+    for triple in sorted(graphless, key=str):
         by_subject[triple.subject].append(triple)
     homes: dict[object, set[str]] = defaultdict(set)
     for name, triples in graphs.items() if by_subject else ():

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 
 from rapidfuzz import fuzz, process
 
-from genrebridge.mapper.words import basic_words
 from genrebridge.ontology.tags import Tag
+from genrebridge.text.words import basic_words
 
 _LEAST_LIKENESS = 80  # of 100: about one wrong letter in five
 

@@ -11,13 +11,13 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock
 
+from genrebridge.alignment.decisions import read_review
+from genrebridge.alignment.formats.formats import read_alignment
+from genrebridge.alignment.formats.pairs import Alignment, Pair, Row
+from genrebridge.alignment.formats.sssom_writer import sssom_text
+from genrebridge.alignment.naming import set_metadata
 from genrebridge.errors import InputError
 from genrebridge.files import PathLike, atomic_write
-from genrebridge.interchange.decisions import read_review
-from genrebridge.interchange.naming import set_metadata
-from genrebridge.ontology.mappings.formats import read_alignment
-from genrebridge.ontology.mappings.pairs import Alignment, Pair, Row
-from genrebridge.ontology.mappings.sssom_writer import sssom_text
 from genrebridge.server.snapshot import Base, Snapshot
 
 logger = logging.getLogger(__name__)

@@ -9,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from genrebridge.errors import InputError
-from genrebridge.scoring.model import Model
+from genrebridge.model.model import Model
 from genrebridge.server.decision_file import DecisionFile
 from genrebridge.server.settings import Access, QueryLimits
 from genrebridge.server.snapshot import Base, Snapshot

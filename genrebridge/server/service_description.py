@@ -2,8 +2,8 @@
 
 from pyoxigraph import NamedNode, Triple
 
-from genrebridge.ontology.sparql_results import QueryResult
 from genrebridge.ontology.terms import rdf
+from genrebridge.sparql.results import QueryResult
 
 _SD = "http://www.w3.org/ns/sparql-service-description#"
 _FORMATS = "http://www.w3.org/ns/formats/"

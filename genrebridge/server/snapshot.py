@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 
+from genrebridge.alignment.decisions import overruled, stored_decisions
+from genrebridge.alignment.formats.pairs import Row
+from genrebridge.alignment.formats.statements import reified
 from genrebridge.bridge import Bridge
-from genrebridge.interchange.decisions import overruled, stored_decisions
 from genrebridge.limits import MAX_TAG_LENGTH
-from genrebridge.ontology.mappings.pairs import Row
-from genrebridge.ontology.mappings.statements import reified
+from genrebridge.model.decisions import read_decisions
+from genrebridge.model.model import Model
 from genrebridge.ontology.namespaces import DECISIONS_GRAPH
 from genrebridge.ontology.store import Graph
 from genrebridge.ontology.tags import Label, Tag
-from genrebridge.scoring.decisions import read_decisions
-from genrebridge.scoring.model import Model
 from genrebridge.server.completion import TagFinder
 
 _MOST_MET = 20_000

@@ -10,13 +10,13 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from genrebridge.errors import InputError
-from genrebridge.interchange.querying import bound_terms
-from genrebridge.ontology.sparql import TooManyRowsError, run_query
-from genrebridge.ontology.sparql_results import GRAPH_MEDIA_TYPES, QueryResult
 from genrebridge.server.messages import FORM, content_type, negotiate, read_body, read_fields
 from genrebridge.server.service import Service
 from genrebridge.server.service_description import service_description
 from genrebridge.server.workbench import Workbench
+from genrebridge.sparql.querying import bound_terms
+from genrebridge.sparql.results import GRAPH_MEDIA_TYPES, QueryResult
+from genrebridge.sparql.running import TooManyRowsError, run_query
 
 _QUERY = "application/sparql-query"
 _NO_GRAPH = ("", "urn:x-rdflib:default")  # what forms and rdflib's datasets send when they mean the default

@@ -11,11 +11,11 @@ from functools import cached_property
 
 from pyoxigraph import Store
 
-from genrebridge.interchange.alignment import align
-from genrebridge.interchange.decisions import with_only_decisions
-from genrebridge.interchange.querying import query_prefixes, query_store
-from genrebridge.ontology.mappings.pairs import Alignment, Row
-from genrebridge.scoring.model import Model
+from genrebridge.alignment.aligning import align
+from genrebridge.alignment.decisions import with_only_decisions
+from genrebridge.alignment.formats.pairs import Alignment, Row
+from genrebridge.model.model import Model
+from genrebridge.sparql.querying import query_prefixes, query_store
 
 LENGTH = struct.Struct("!Q")  # of the pickle that follows. Only the server and its own child use the pipes.
 

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from genrebridge.errors import InputError
 from genrebridge.files import PathLike
 from genrebridge.limits import MAX_TAG_LENGTH
-from genrebridge.scoring.assignment import AssignOptions
 from genrebridge.tagging.audio_files import SUFFIXES, StoredGenres, read_genres, same_genres
+from genrebridge.translation.assignment import AssignOptions
 
 if TYPE_CHECKING:
     from genrebridge.bridge import Bridge

@@ -10,7 +10,7 @@ from genrebridge import Bridge, InputError
 from genrebridge.evaluation import measures
 from genrebridge.evaluation.experiment import evaluate
 from genrebridge.evaluation.methods import LEARNERS
-from genrebridge.training.fitting import fit_model
+from genrebridge.model.training.fitting import fit_model
 
 TAGS = ["Blues", "Country", "House", "Jazz", "Metal", "Reggae"]
 

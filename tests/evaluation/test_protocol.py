@@ -5,7 +5,7 @@ import pytest
 from genrebridge import InputError
 from genrebridge.evaluation.protocol import assign_folds, scored_tags, splits, usable_unlabelled
 from genrebridge.evaluation.sizes import parse_sizes
-from genrebridge.training.corpus import make_corpus
+from genrebridge.model.training.corpus import make_corpus
 
 
 def test_the_fold_column_is_used_unless_folds_are_asked_for(bridge, annotations):

@@ -5,8 +5,8 @@ from scipy.special import expit
 
 from genrebridge.learners.evidence import estimate_priors
 from genrebridge.learners.examples import Outcomes
-from genrebridge.learners.problem import Block, Prior, Problem, Term, Terms
 from genrebridge.learners.solver import solve
+from genrebridge.learners.solver.problem import Block, Prior, Problem, Term, Terms
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -6,14 +6,14 @@ import pytest
 from scipy import optimize, sparse
 from scipy.special import expit
 
-from genrebridge.learners import examples, tiles
-from genrebridge.learners.design import multiply, multiply_transposed
+from genrebridge.learners import examples
 from genrebridge.learners.examples import Outcomes, collapse
-from genrebridge.learners.hessian import hessian_at, solve_hessian
-from genrebridge.learners.lanes import WIDTH, zeros
-from genrebridge.learners.newton import evaluate
-from genrebridge.learners.problem import Basis, Block, Prior, Problem, Term, Terms
-from genrebridge.learners.solver import solve
+from genrebridge.learners.solver import solve, tiles
+from genrebridge.learners.solver.design import multiply, multiply_transposed
+from genrebridge.learners.solver.hessian import hessian_at, solve_hessian
+from genrebridge.learners.solver.newton import evaluate
+from genrebridge.learners.solver.problem import Basis, Block, Prior, Problem, Term, Terms
+from genrebridge.numeric.lanes import WIDTH, zeros
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -4,7 +4,7 @@ import rdflib
 from openapi_spec_validator import validate
 
 from genrebridge import Bridge
-from genrebridge.interchange.export import ExportOptions, export
+from genrebridge.export.exporting import ExportOptions, export
 from tests.server.vocabularies import SHOP, decide
 
 

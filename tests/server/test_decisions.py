@@ -1,11 +1,11 @@
 import pytest
+from genrebridge.interchange import decisions as interchange
 
 from genrebridge import Bridge
+from genrebridge.alignment.formats.formats import read_alignment
+from genrebridge.alignment.formats.pairs import Pair, Relation
 from genrebridge.errors import InputError
-from genrebridge.interchange import decisions as interchange
-from genrebridge.interchange.export import export
-from genrebridge.ontology.mappings.formats import read_alignment
-from genrebridge.ontology.mappings.pairs import Pair, Relation
+from genrebridge.export.exporting import export
 from genrebridge.server import create_app
 from tests.server.vocabularies import MARKUP, RADIO, SHOP, decide, translated
 

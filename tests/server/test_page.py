@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from genrebridge.ontology.mappings.formats import read_alignment
+from genrebridge.alignment.formats.formats import read_alignment
 from tests.server.vocabularies import MARKUP, decide, translated
 
 playwright = pytest.importorskip("playwright.sync_api", reason="the page's tests need playwright")

@@ -10,10 +10,10 @@ from genrebridge.discovery.inputs.keys import Units
 from genrebridge.discovery.inputs.tables import incidence
 from genrebridge.discovery.widening import label_tags
 from genrebridge.errors import InputError
-from genrebridge.mapper.anchored import weight_matrix
-from genrebridge.mapper.words import name_key
-from genrebridge.scoring.model import Model
+from genrebridge.model.model import Model
+from genrebridge.numeric.arrays import weight_matrix
 from genrebridge.tables.names import listed
+from genrebridge.text.words import name_key
 
 _BLOCK = 4_096  # units translated at a time
 

@@ -6,7 +6,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from genrebridge.learners.lanes import (
+from genrebridge.numeric.lanes import (
     WIDTH,
     Floats,
     Lanes,

@@ -9,12 +9,12 @@ from msgspec import Meta, Struct
 from pyoxigraph import NamedNode
 from starlette.requests import Request
 
+from genrebridge.alignment.decisions import overruled
+from genrebridge.alignment.formats.curies import is_full_iri
+from genrebridge.alignment.formats.pairs import Justification, NoMatch, Pair, Relation, Row
+from genrebridge.alignment.naming import scheme_iris
+from genrebridge.alignment.resolution import RowResolver
 from genrebridge.errors import InputError
-from genrebridge.interchange.decisions import overruled
-from genrebridge.interchange.naming import scheme_iris
-from genrebridge.interchange.resolution import RowResolver
-from genrebridge.ontology.mappings.curies import is_full_iri
-from genrebridge.ontology.mappings.pairs import Justification, NoMatch, Pair, Relation, Row
 from genrebridge.ontology.namespaces import vocabulary_iri
 from genrebridge.server.api.describing import TagFacts
 from genrebridge.server.api.operations import Asked, Operation

@@ -7,12 +7,12 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from genrebridge.limits import MAX_TAG_LENGTH
-from genrebridge.mapper.words import name_key
 from genrebridge.ontology.tags import Tag
 from genrebridge.server.api.operations import Asked, Operation
 from genrebridge.server.guard import read_only_reason
 from genrebridge.server.service import Service
 from genrebridge.server.snapshot import Base
+from genrebridge.text.words import name_key
 
 
 class Vocabulary(Struct):

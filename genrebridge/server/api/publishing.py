@@ -8,12 +8,12 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 
-from genrebridge.interchange.export import SYNTAXES, ExportOptions, export
-from genrebridge.interchange.querying import NamedQuery, named_queries, query_prefixes
+from genrebridge.export.exporting import SYNTAXES, ExportOptions, export
 from genrebridge.ontology import rdf_output
 from genrebridge.server.api.operations import Asked, Operation
 from genrebridge.server.service import Service
 from genrebridge.server.workbench import Workbench
+from genrebridge.sparql.querying import NamedQuery, named_queries, query_prefixes
 
 # By syntax: the suffix and the media type.
 _FILE_TYPES = {

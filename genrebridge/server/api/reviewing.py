@@ -10,7 +10,7 @@ from msgspec import Struct
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
-from genrebridge.ontology.mappings.pairs import Alignment, NoMatch, Relation, Row
+from genrebridge.alignment.formats.pairs import Alignment, NoMatch, Relation, Row
 from genrebridge.server.api.describing import TagFacts
 from genrebridge.server.api.operations import Asked, Operation
 from genrebridge.server.decision_file import Key, key_of

@@ -10,10 +10,10 @@ from starlette.requests import Request
 
 from genrebridge.bridge import Bridge
 from genrebridge.errors import InputError
-from genrebridge.scoring.explanation import Explanation
 from genrebridge.server.api.operations import Asked, Operation
 from genrebridge.server.service import Service
 from genrebridge.server.settings import MAX_BATCH, MAX_RESULTS, MAX_TAGS
+from genrebridge.translation.explanation import Explanation
 
 TagList = Annotated[list[str], Meta(max_length=MAX_TAGS)]
 Tags = Annotated[

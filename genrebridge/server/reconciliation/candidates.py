@@ -6,11 +6,11 @@ from typing import NamedTuple
 from genrebridge.errors import InputError
 from genrebridge.limits import MAX_TAG_LENGTH
 from genrebridge.mapper.counterparts import SAME_CONCEPT
-from genrebridge.mapper.words import basic_words
+from genrebridge.model.decisions import NO_MATCH, REJECTED, STRENGTHS
+from genrebridge.model.model import Model
 from genrebridge.ontology.tags import Tag
-from genrebridge.scoring.decisions import NO_MATCH, REJECTED, STRENGTHS
-from genrebridge.scoring.model import Model
 from genrebridge.server.snapshot import Snapshot
+from genrebridge.text.words import basic_words
 
 _BEST_UNSURE = 0.99
 _LOOK_ALIKE_SHARE = 0.5  # a spelling that is merely close scores below what the graph knows well

@@ -1,0 +1,1 @@
+"""Typed pairs: their relations, their file formats, people's decisions, and comparisons."""

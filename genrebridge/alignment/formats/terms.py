@@ -1,0 +1,95 @@
+"""The terms that mapping files use, and how other people spell the relations."""
+
+import math
+import zlib
+
+from genrebridge.alignment.formats.pairs import Justification, Relation
+from genrebridge.errors import InputError
+from genrebridge.ontology.namespaces import OWL, RDFS, SKOS
+
+SSSOM = "https://w3id.org/sssom/"
+SEMAPV = "https://w3id.org/semapv/vocab/"
+ALIGN = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
+VOID = "http://rdfs.org/ns/void#"
+TOOL = "genrebridge"
+NO_TERM = SSSOM + "NoTermFound"
+
+SKOS_RELATIONS = {relation.iri: relation for relation in Relation}
+LOGICAL_RELATIONS = {
+    OWL + "equivalentClass": Relation.EXACT,
+    OWL + "sameAs": Relation.EXACT,
+    RDFS + "subClassOf": Relation.BROAD,
+}
+_SPELLINGS = {
+    **SKOS_RELATIONS,
+    **LOGICAL_RELATIONS,
+    SSSOM + "superClassOf": Relation.NARROW,
+    SKOS + "broader": Relation.BROAD,
+    SKOS + "narrower": Relation.NARROW,
+    SKOS + "related": Relation.RELATED,
+    **{word: relation for relation in Relation for word in (relation, f"{relation}Match", relation.curie)},
+    "broader": Relation.BROAD,
+    "narrower": Relation.NARROW,
+    "=": Relation.EXACT,
+    "<": Relation.BROAD,
+    ">": Relation.NARROW,
+}
+_FOLDED_SPELLINGS = {spelling.lower(): relation for spelling, relation in _SPELLINGS.items()}
+_DENIALS = {
+    spelling.lower() for spelling in ("notvalid", "%", "!=", OWL + "differentFrom", OWL + "disjointWith")
+}
+_JUSTIFICATIONS = {justification.lower(): justification for justification in Justification}
+BY_A_PERSON = (Justification.MANUAL, Justification.REVIEW)
+
+
+def read_relation(text: str, place: str) -> tuple[Relation, bool]:
+    """The relation that a file's IRI, word or symbol stands for, and whether it denies the pair.
+
+    >>> read_relation("<", "cell 1"), read_relation("notvalid", "cell 2")
+    ((<Relation.BROAD: 'broad'>, False), (<Relation.EXACT: 'exact'>, True))
+    """
+    folded = "".join(text.lower().split())
+    if folded in _DENIALS:
+        return Relation.EXACT, True
+    if folded not in _FOLDED_SPELLINGS:
+        known = ", ".join(relation.curie for relation in Relation)
+        raise InputError(f"{place}: the relation {text!r} is not known. Use one of {known}", [text])
+    return _FOLDED_SPELLINGS[folded], False
+
+
+def read_justification(text: str) -> Justification:
+    """The justification for an IRI, a CURIE or a bare term. Terms outside SSSOM 1.0 are unspecified."""
+    term = text.replace(":", "/").rpartition("/")[2]
+    return _JUSTIFICATIONS.get(term.lower(), Justification.UNSPECIFIED)
+
+
+def read_score(text: str, name: str, place: str) -> float | None:
+    """A number from 0 to 1, as a spreadsheet in any locale writes it.
+
+    >>> read_score("0,85", "confidence", "row 1"), read_score("85%", "confidence", "row 1")
+    (0.85, 0.85)
+    """
+    if not text.strip():
+        return None
+    try:
+        score = float(text.replace(",", ".").removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        score = math.nan
+    if not 0 <= score <= 1.001:  # matchers round their way past 1
+        raise InputError(f"{place}: the {name} {text!r} is not a number from 0 to 1", [text])
+    return min(score, 1.0)
+
+
+def label_check(label: str) -> str:
+    """A few characters that change when a label does."""
+    return f"{zlib.crc32(label.strip().encode()) & 0xFFFF:04x}"
+
+
+def comment_check(comment: str) -> str:
+    """The same for a comment, but blind to the accents and punctuation that a spreadsheet may garble."""
+    return label_check("".join(c for c in comment if c.isascii() and c.isalnum()) + ("." if comment else ""))
+
+
+def score_text(score: float) -> str:
+    """A score as a plain decimal, which every format allows."""
+    return f"{score:.6f}".rstrip("0").removesuffix(".") if score % 1 else f"{score:.1f}"

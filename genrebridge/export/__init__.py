@@ -1,0 +1,1 @@
+"""A bridge's alignment or its whole graph, as a file."""

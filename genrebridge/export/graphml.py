@@ -1,0 +1,37 @@
+"""The tags, the pivot and all that joins them, as GraphML for Gephi and its like."""
+
+import io
+
+import networkx as nx
+
+from genrebridge.alignment.formats.pairs import Alignment
+from genrebridge.mapper.pivot_graph import EDGE_KINDS
+from genrebridge.model.model import Model
+from genrebridge.ontology.rdf_output import xml_safe
+
+
+def graphml(model: Model, alignment: Alignment) -> bytes:
+    """Nodes are IRIs with a `label`, a `role` and a `vocabulary`. Edges point upwards, with a `kind`."""
+    derivation, pivot = model.derivation, model.derivation.pivot
+    graph: nx.MultiDiGraph[str] = nx.MultiDiGraph()
+    for iri, label in zip(pivot.iris, pivot.labels, strict=True):
+        graph.add_node(iri, label=xml_safe(label), role="pivot", vocabulary="pivot")
+    for role, tags in (("source", derivation.sources), ("target", derivation.targets)):
+        for tag in tags:
+            graph.add_node(tag.iri, label=xml_safe(tag.name), role=role, vocabulary=tag.system)
+
+    edges = [
+        (pivot.iris[low], pivot.iris[high], EDGE_KINDS[kind], 1.0) for low, high, kind in pivot.edges.tolist()
+    ]
+    for iri, tag in derivation.tags.items():
+        edges += ((iri, parent, "broader", 1.0) for parent in tag.parents)
+        anchors = derivation.anchors.get(iri, ())
+        edges += (
+            (iri, anchor.concept, "anchor", anchor.weight) for anchor in anchors if anchor.concept != iri
+        )
+    edges += ((p.subject, p.object, f"{p.relation}Match", p.confidence or 1.0) for p in alignment.pairs)
+    for key, (start, end, kind, weight) in enumerate(edges):  # Gephi needs each edge's id to be distinct
+        graph.add_edge(start, end, key, kind=kind, weight=float(weight))
+    output = io.BytesIO()
+    nx.write_graphml_xml(graph, output, named_key_ids=True)
+    return output.getvalue()

@@ -1,0 +1,1 @@
+"""What a bridge holds: built, resolved against, fitted, saved and migrated."""

@@ -1,0 +1,60 @@
+"""Which item has which text: millions of rows of strings as one sparse matrix."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from genrebridge.learners.examples import Rows
+from genrebridge.model.resolver import Match
+
+Text = tuple[str, str]  # a system, and a tag as it was written
+Matches = Mapping[Text, Sequence[Match]]
+
+
+@dataclass(frozen=True, eq=False)
+class Uses:
+    """`matrix` is items by `texts`. Items are in order of name, and the commonest text is first."""
+
+    keys: pl.DataFrame
+    texts: Mapping[Text, int]  # with the number of items that have each
+    matrix: Rows
+
+    @classmethod
+    def of(cls, annotations: pl.DataFrame) -> "Uses":
+        # An item's rows mostly stand together, so only the first of each run is sorted.
+        runs = annotations["item"].rle_id()
+        heads = annotations.drop("system", "tag").filter(runs != runs.shift(fill_value=len(runs)))
+        rows = (heads["item"].rank("dense") - 1).cast(pl.Int32)
+        keys = heads[np.unique(rows.to_numpy(), return_index=True)[1]]
+
+        texts = annotations.group_by("system", "tag").len()
+        texts = texts.sort("len", "system", "tag", descending=[True, False, False])
+        numbered = texts.lazy().with_row_index("column")
+        joined = annotations.lazy().join(numbered, on=["system", "tag"], maintain_order="left")
+        columns = joined.select(pl.col("column").cast(pl.Int32)).collect(engine="streaming").to_series()
+        matrix = sparse.csr_array(
+            (np.ones(len(columns), np.float32), (rows.gather(runs).to_numpy(), columns.to_numpy())),
+            shape=(keys.height, texts.height),
+        )
+        return cls(keys, {(system, tag): count for system, tag, count in texts.rows()}, matrix)
+
+    def tagged(self, found: Matches, columns: Mapping[str, int]) -> Rows:
+        """Items by tags, which `columns` places by IRI. A tag counts once, at its highest weight."""
+        by_weight: dict[float, list[tuple[int, int]]] = {}
+        for position, text in enumerate(self.texts):
+            for tag, weight in found.get(text, ()):
+                by_weight.setdefault(weight, []).append((position, columns[tag.iri]))
+        result = sparse.csr_array((self.keys.height, len(columns))).astype(np.float32)
+        for weight, cells in by_weight.items():
+            places = tuple(np.array(cells, np.int32).T)
+            meanings = sparse.csr_array(
+                (np.ones(len(cells), np.float32), places), (len(self.texts), len(columns))
+            )
+            level = self.matrix @ meanings
+            level.data[:] = weight
+            result = result.maximum(level)
+        result.sort_indices()
+        return result

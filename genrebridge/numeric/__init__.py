@@ -1,0 +1,1 @@
+"""Array types, SIMD lanes, and the caching of compiled kernels."""

@@ -1,0 +1,1 @@
+"""Folding, splitting and comparing labels."""

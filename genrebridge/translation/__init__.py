@@ -1,0 +1,1 @@
+"""Scoring, assigning and explaining, for one item and for tables."""

@@ -1,0 +1,191 @@
+"""One translation of one table, a part at a time."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+import polars as pl
+
+from genrebridge.errors import InputError
+from genrebridge.model.model import Model
+from genrebridge.numeric.arrays import Sparse
+from genrebridge.tables.items import default_system
+from genrebridge.tables.layout import Layout
+from genrebridge.tables.names import find_column
+from genrebridge.tables.reading import TableSource, csv_separator, table_name
+from genrebridge.tables.tag_rows import item_batches, item_names, tag_cells
+from genrebridge.tables.writing import Destination, write_batches
+from genrebridge.translation.catalogue.coding import Codes, Entries, ItemCodes, TextCodes
+from genrebridge.translation.catalogue.options import CatalogueOptions
+from genrebridge.translation.catalogue.ranking import Ranked, Ranker
+from genrebridge.translation.catalogue.summary import Summary, unmatched_tags
+from genrebridge.translation.catalogue.tag_book import TagBook
+
+Progress = Callable[[str, float, float], None]  # the stage, the work done and the stage's whole work
+SCHEMA = pl.Schema(
+    {
+        "item": pl.String,
+        "tag": pl.String,
+        "score": pl.Float64,
+        "label": pl.String,
+        "id": pl.String,
+        "iri": pl.String,
+    }
+)
+TAG_SEPARATOR = "; "
+
+_CHUNK_ITEMS = 1 << 15
+_CHUNK_RESULTS = 1 << 18
+_MOST_THREADS = 16
+_Result = TypeVar("_Result")
+
+
+class CatalogueRun:
+    """Take `batches()` to its end, once, and then `summary()`."""
+
+    def __init__(
+        self, model: Model, source: TableSource, options: CatalogueOptions, progress: Progress | None = None
+    ) -> None:
+        self._model, self._source, self._options = model, source, options
+        self._progress = progress or (lambda stage, done, total: None)
+        self._texts = TextCodes()
+        self._book = TagBook(model, _source_system(model, source, options.system))
+        self._ranker = Ranker(model, self._book, options.select)
+        self._targets = _target_columns(model, options.lang)
+        self._counts = np.zeros(0, np.intp)
+        self._items = self._translated = self._untagged = 0
+        self._supported: set[str] = set()
+
+    def batches(self) -> Iterator[pl.DataFrame]:
+        """The result in parts, at least one, with items in the order of their first rows."""
+        return self._scores() if self._options.add_column is None else self._rows(self._options.add_column)
+
+    def write(self, destination: Destination, format: str | None) -> None:
+        """Write the batches. A CSV that comes back with one more column keeps its separator."""
+        separator = "," if self._options.add_column is None else csv_separator(self._source)
+        write_batches(self.batches(), destination, format, csv_separator=separator)
+
+    def summary(self) -> Summary:
+        book = self._book
+        supported = np.array([anchored.tag.iri in self._supported for anchored in book.tags], bool)
+        return Summary(
+            self._items,
+            self._translated,
+            self._untagged,
+            unmatched_tags(book, supported, self._counts),
+            self.layout,
+            tuple(sorted(book.left_out)),
+            tuple(sorted(book.unknown_systems)),
+        )
+
+    def _scores(self) -> Iterator[pl.DataFrame]:
+        """An item's rows may lie anywhere, so the whole table is read, as codes, before any is scored."""
+        items, entries = ItemCodes(), Entries()
+
+        def take(batch: pl.DataFrame, first_row: int, places: Codes, codes: Codes) -> None:
+            names = item_names(batch, self.layout, first_row, table_name(self._source), number_missing=True)
+            entries.add(items.encode(names)[places], codes)
+
+        deque(_in_threads((partial(take, *part) for part in self._read("Reading")), threads=1), maxlen=0)
+        matrix = entries.take_matrix((len(items), len(self._texts.texts)))
+        self._progress("Matching tags", 0, 1)
+        self._book.extend(self._texts.texts)  # before any output, so that a refusal leaves none
+        yield pl.DataFrame(schema=SCHEMA)
+        for start, ranked in self._ranked(matrix):
+            item, place = ranked.by_item()
+            names = items.names(start, start + len(ranked.sets))
+            scores = pl.Series("score", ranked.scores, pl.Float64).round_sig_figs(6)
+            found = self._targets[ranked.targets[place]]
+            yield found.with_columns(names.gather(item), scores.gather(place)).select(SCHEMA.names())
+            self._progress("Translating", start + len(names), len(items))
+
+    def _rows(self, name: str) -> Iterator[pl.DataFrame]:
+        for batch, _, places, codes in self._read("Translating"):
+            if taken := find_column(batch.columns, name):
+                raise InputError(
+                    f"{table_name(self._source)} already has a column '{taken}': choose another name", [name]
+                )
+            entries = Entries()
+            entries.add(places, codes)
+            matrix = entries.take_matrix((batch.height, len(self._texts.texts)))
+            parts = [self._joined_tags(ranked) for _, ranked in self._ranked(matrix)]
+            yield batch.with_columns(pl.concat([pl.Series([], dtype=pl.String), *parts]).alias(name))
+
+    def _joined_tags(self, ranked: Ranked) -> pl.Series:
+        column = self._targets["label" if self._options.lang else "tag"].gather(ranked.targets)
+        sets = np.repeat(np.arange(len(ranked.translated)), np.diff(ranked.starts))
+        joined = (
+            pl.DataFrame({"set": sets, "tags": column})
+            .group_by("set")
+            .agg(pl.col("tags").str.join(TAG_SEPARATOR))
+        )
+        return pl.DataFrame({"set": ranked.sets.astype(np.intp)}).join(
+            joined, "set", "left", maintain_order="left"
+        )["tags"]
+
+    def _read(self, stage: str) -> Iterator[tuple[pl.DataFrame, int, Codes, Codes]]:
+        """Each batch, the number of rows before it, and the row and the code of each of its tags."""
+        sources = self._model.derivation.settings.sources
+        report = lambda done: self._progress(stage, done, 1)  # noqa: E731
+        for batch, layout, first_row in item_batches(self._source, self._options.columns, sources, report):
+            self.layout: Layout = layout
+            cells = tag_cells(batch, layout, table_name(self._source))
+            codes = self._texts.encode(cells)
+            present = codes >= 0
+            yield batch, first_row, cells["row"].to_numpy().view(np.int32)[present], codes[present]
+
+    def _ranked(self, matrix: Sparse) -> Iterator[tuple[int, Ranked]]:
+        """Each chunk of items, after its first item's number, ranked on all cores and counted."""
+        select = self._options.select
+        self._book.extend(self._texts.texts)
+        if self._ranker.matches is not self._book.matches:
+            self._ranker = Ranker(self._model, self._book, select)
+        ranker, size = self._ranker, self._targets.height
+        each = size if select is None else min(select, size) if isinstance(select, int) else 8
+        step = max(1, min(_CHUNK_ITEMS, _CHUNK_RESULTS // each))
+        starts = range(0, matrix.shape[0], step)
+        self._counts = np.pad(self._counts, (0, matrix.shape[1] - len(self._counts)))
+        tasks = (partial(ranker.rank, self._counted(matrix[start : start + step])) for start in starts)
+        for start, ranked in zip(
+            starts, _in_threads(tasks, min(pl.thread_pool_size(), _MOST_THREADS)), strict=True
+        ):
+            self._translated += int(ranked.translated[ranked.sets].sum())
+            yield start, ranked
+        self._supported.update(ranker.tags[tag].tag.iri for tag in np.flatnonzero(ranker.supported))
+
+    def _counted(self, chunk: Sparse) -> Sparse:
+        self._items += chunk.shape[0]
+        self._untagged += int((np.diff(chunk.indptr) == 0).sum())
+        self._counts += np.bincount(chunk.indices, minlength=chunk.shape[1])
+        return chunk
+
+
+def _in_threads(tasks: Iterable[Callable[[], _Result]], threads: int) -> Iterator[_Result]:
+    """The tasks' results in order. Only a few run ahead of the consumer, which bounds the memory."""
+    pending: deque[Future[_Result]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for task in tasks:
+            pending.append(pool.submit(task))
+            if len(pending) > threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+
+def _source_system(model: Model, source: TableSource, given: str | None) -> str | None:
+    """The source of tags with no system: the one given, or the one that the file is named after."""
+    sources = model.derivation.settings.sources
+    found = find_column(sources, given or default_system(source, sources) or "")
+    if given and sources and found is None:
+        raise InputError(f"unknown system '{given}': the bridge's sources are {', '.join(sources)}", [given])
+    return found
+
+
+def _target_columns(model: Model, lang: str | None) -> pl.DataFrame:
+    rows = [
+        (tag.name, tag.label_in(lang), next(iter(tag.ids), None), tag.iri) for tag in model.derivation.targets
+    ]
+    return pl.DataFrame(rows, dict.fromkeys(("tag", "label", "id", "iri"), pl.String), orient="row")
