@@ -20,7 +20,7 @@ def compare(
     output: options.Output = None,
 ) -> None:
     """Precision, recall and F1 against a reference alignment, beside the exact-label baseline."""
-    from genrebridge.interchange import comparison
+    from genrebridge.alignment import comparison
     from genrebridge.model.storage import load_model
 
     result = comparison.compare(load_model(bridge), reference)

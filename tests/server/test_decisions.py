@@ -1,7 +1,7 @@
 import pytest
-from genrebridge.interchange import decisions as interchange
 
 from genrebridge import Bridge
+from genrebridge.alignment import decisions as interchange
 from genrebridge.alignment.formats.formats import read_alignment
 from genrebridge.alignment.formats.pairs import Pair, Relation
 from genrebridge.errors import InputError
