@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genrebridge.errors import InputError
-from genrebridge.files import PathLike, atomic_write
+from genrebridge.files import PathLike, atomic_write, note_input
 from genrebridge.limits import expansion_allowance
 
 Member = bytes | NDArray[Any]
@@ -33,7 +33,7 @@ class ArchiveFormat:
     def write(self, path: PathLike, manifest: Mapping[str, Any], members: Mapping[str, Member]) -> None:
         """Save atomically. Equal contents give equal bytes. An array `name` is stored as `name.npy`."""
         header = {"format": f"genrebridge-{self.kind}", "version": self.version, **manifest}
-        with atomic_write(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+        with atomic_write(path, self.kind) as stream, zipfile.ZipFile(stream, "w") as archive:
             archive.writestr(zipfile.ZipInfo(_MANIFEST), json.dumps(header, indent=1, sort_keys=True))
             for name, member in sorted(members.items()):
                 if isinstance(member, bytes):
@@ -45,6 +45,7 @@ class ArchiveFormat:
     @contextmanager
     def read(self, path: PathLike) -> Iterator["Archive"]:
         """Open a saved file. Whatever goes wrong while the block decodes it is reported as damage."""
+        note_input(path, self.kind)
         try:
             content = Path(path).read_bytes()
         except OSError as error:

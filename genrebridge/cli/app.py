@@ -2,16 +2,20 @@
 
 import atexit
 import gc
+import io
 import logging
 import signal
 import sys
+from collections import Counter
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 import genrebridge
 from genrebridge.errors import GenrebridgeError
+from genrebridge.files import separate_run
 
 # Each is a module beside this one, with a function of its name or a group called `app`.
 COMMANDS = {
@@ -32,6 +36,17 @@ COMMANDS = {
 }
 
 
+class _Command(TyperCommand):
+    """Refuses a second value for an option that takes one, where the parser would keep only the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        *_, given = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter(given).items():
+            if times > 1 and not (option.multiple or getattr(option, "is_flag", False)):
+                ctx.fail(f"{max(option.opts, key=len)} takes one value, and is given {times} times")
+        return super().parse_args(ctx, args)
+
+
 def make_app(arguments: list[str]) -> typer.Typer:
     """The command line. Only the subcommand that `arguments` ask for is imported."""
     app = typer.Typer(
@@ -45,9 +60,11 @@ def make_app(arguments: list[str]) -> typer.Typer:
     for name in [name for name in COMMANDS if [name] == arguments[:1]] or COMMANDS:
         module = import_module(f"genrebridge.cli.{name}")
         if hasattr(module, "app"):
+            for command in module.app.registered_commands:
+                command.cls = _Command
             app.add_typer(module.app, name=name, short_help=COMMANDS[name])
         else:
-            app.command(name, short_help=COMMANDS[name])(getattr(module, name))
+            app.command(name, cls=_Command, short_help=COMMANDS[name])(getattr(module, name))
     return app
 
 
@@ -57,7 +74,8 @@ def main(arguments: list[str] | None = None) -> None:
         arguments = sys.argv[1:]
         _set_up_process()
     try:
-        make_app(arguments)(arguments, prog_name="genrebridge")
+        with separate_run():
+            make_app(arguments)(arguments, prog_name="genrebridge")
     except SystemExit as stop:
         if not isinstance(stop.__context__, BrokenPipeError):  # a reader such as `head` has seen enough
             raise
@@ -70,6 +88,8 @@ def main(arguments: list[str] | None = None) -> None:
 def _set_up_process() -> None:
     gc.set_threshold(200_000)  # a build makes many small objects and no cycles
     atexit.register(gc.freeze)  # and the last collection would only delay the exit
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe or a file gets UTF-8, whatever the code page
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     logging.basicConfig(format="%(message)s")
     signal.signal(
         signal.SIGTERM, lambda number, _: sys.exit(128 + number)

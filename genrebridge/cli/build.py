@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from genrebridge.cli import options
-from genrebridge.cli.outputs import check_writable
 from genrebridge.cli.printing import tell
 
 _EXAMPLES = 5
@@ -30,7 +29,6 @@ def build(
     ] = None,
 ) -> None:
     """Map source vocabularies to a target through the pivot, and save the bridge."""
-    check_writable(output)
     bridge = options.build_bridge(sources, target, pivots, mapping, encoder)
     if weights:
         bridge = bridge.with_weights(weights)

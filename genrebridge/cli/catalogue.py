@@ -10,7 +10,6 @@ import typer
 
 from genrebridge.cli.printing import aligned, tell
 from genrebridge.cli.progress import shown_progress
-from genrebridge.errors import InputError
 from genrebridge.tables.layout import ItemColumns
 from genrebridge.tables.names import listed
 from genrebridge.tables.writing import opened, output_format, write_rows
@@ -90,7 +89,6 @@ def translate_table(
 
     select = None if every else top or assign or (10 if add_column is None else AssignOptions())
     options = CatalogueOptions(select, lang, system, columns, add_column)
-    _refuse_overwriting(items, output, unmatched)
     on_screen = output is None and sys.stdout.isatty()
     unmatched_format = output_format(unmatched)
     with nullcontext() if unmatched is None else opened(unmatched) as unmatched_file:
@@ -104,16 +102,6 @@ def translate_table(
         if unmatched_file:
             write_rows(("tag", "system", "items"), summary.unmatched, unmatched_file, unmatched_format)
     tell("\n".join(_summary_lines(summary, unmatched, is_numbered=add_column is None)))
-
-
-def _refuse_overwriting(items: str, *outputs: Path | None) -> None:
-    from genrebridge.tables.reading import path_and_sheet
-
-    taken = [Path(path_and_sheet(items)[0]).resolve()]
-    for path in filter(None, outputs):
-        if path.resolve() in taken and str(path) != "-":
-            raise InputError(f"{path} is already the input or another output: write to a new file", [path])
-        taken.append(path.resolve())
 
 
 def _write_aligned(batches: Iterable["pl.DataFrame"], output: Path | None) -> None:

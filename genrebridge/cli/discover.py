@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from genrebridge.cli import options
+from genrebridge.cli.outputs import output_option
 from genrebridge.cli.printing import aligned, printable, show_rows, tell
 from genrebridge.cli.progress import Report, shown_progress
-from genrebridge.errors import InputError
 from genrebridge.files import atomic_write
 
 if TYPE_CHECKING:
@@ -59,7 +59,9 @@ def build(
     context: typer.Context,
     items: Items,
     labels: Labels,
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="INDEX", help="Where to save the index.")],
+    output: Annotated[
+        Path, output_option("-o", "--output", metavar="INDEX", kind="index", help="Where to save the index.")
+    ],
     documents: Documents = None,
     listens: Listens = None,
     features: Features = None,
@@ -75,9 +77,6 @@ def build(
     """Learn from the labelled items, and score every item for every tag."""
     from genrebridge.discovery.building import build_index
 
-    inputs = (items, labels, documents, listens, features, frames, tags, bridge)
-    if output.is_file() and any(path and path.is_file() and path.samefile(output) for path in inputs):
-        raise InputError(f"{output} is one of the inputs: save the index under another name", [output])
     with shown_progress() as report:
         evidence = _read_evidence(context, report)
         build_index(evidence, combiner, report).save(output)

@@ -10,7 +10,7 @@ import typer
 
 from genrebridge.cli import catalogue, options
 from genrebridge.cli.fit import PrecisionOption, Tables, parse_precision
-from genrebridge.cli.outputs import check_writable
+from genrebridge.cli.outputs import output_option
 from genrebridge.cli.printing import show_rows, tell
 from genrebridge.cli.progress import shown_progress
 from genrebridge.errors import InputError
@@ -78,9 +78,9 @@ def evaluate(
         Path | None, typer.Option(metavar="TABLE", help="Each item's artist, to keep in one fold.")
     ] = None,
     plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Draw the learning curves: .png, .svg or .pdf.")
+        Path | None, output_option("--plot", help="Draw the learning curves: .png, .svg or .pdf.")
     ] = None,
-    per_tag: Annotated[Path | None, typer.Option(metavar="FILE", help="Write each tag's AUC and AP.")] = None,
+    per_tag: Annotated[Path | None, output_option("--per-tag", help="Write each tag's AUC and AP.")] = None,
     format: options.FormatOption = None,
     output: options.Output = None,
     jobs: Annotated[int | None, typer.Option(min=1, help="Processes to run trials in.")] = None,
@@ -152,12 +152,10 @@ def _systems(values: list[str]) -> dict[str, str | None]:
 
 
 def _check_outputs(plot: Path | None, per_tag: Path | None, output: Path | None, format: str | None) -> None:
-    """A wrong path should not cost a whole experiment."""
+    """A wrong suffix should not cost a whole experiment."""
     from genrebridge.evaluation.plot import check_plot
     from genrebridge.tables.writing import output_format
 
-    for path in filter(None, (plot, per_tag, output)):
-        check_writable(path)
     if plot:
         check_plot(plot)
     if per_tag:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from genrebridge.cli import catalogue, options
-from genrebridge.cli.outputs import check_writable
 from genrebridge.cli.printing import tell
 from genrebridge.cli.progress import shown_progress
 
@@ -55,7 +54,6 @@ def fit(
     strength = parse_precision(precision)
     if strength is not None and learner != Learner.map:
         raise typer.BadParameter("--precision needs --learner map")
-    check_writable(output)
     with shown_progress() as progress:
         fitted = fit_model(
             load_model(bridge),

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from genrebridge.cli.outputs import output_option
+
 if TYPE_CHECKING:
     from genrebridge.bridge import Bridge
 
@@ -28,7 +30,7 @@ _VOCABULARY = "a file, or id3v1, core, families, discogs, lastfm or tagtraum"
 BridgeFile = Annotated[Path, typer.Argument(metavar="BRIDGE", help="A bridge, as `build` or `fit` saved it.")]
 BridgeOption = Annotated[Path | None, typer.Option("--bridge", metavar="BRIDGE", help="A saved bridge.")]
 BridgeOutput = Annotated[
-    Path, typer.Option("-o", "--output", metavar="BRIDGE", help="Where to save the bridge.")
+    Path, output_option("-o", "--output", metavar="BRIDGE", kind="bridge", help="Where to save the bridge.")
 ]
 Sources = Annotated[
     list[str] | None,
@@ -62,7 +64,7 @@ System = Annotated[
 ]
 Output = Annotated[
     Path | None,
-    typer.Option("-o", "--output", metavar="FILE", help="Write to a file; its suffix picks the format."),
+    output_option("-o", "--output", help="Write to a file; its suffix picks the format."),
 ]
 FormatOption = Annotated[Format | None, typer.Option("--format", help="How to write the result.")]
 

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from rich.cells import cell_len
 
-from genrebridge.files import atomic_write
-from genrebridge.tables.writing import write_rows
+from genrebridge.tables.writing import opened, write_rows
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
@@ -19,8 +18,8 @@ def show_rows(
     """Write rows in a format, in the one that the file's suffix names, or else as an aligned table."""
     if format != "table" and (format or output):
         write_rows(header, rows, output, format)
-    elif output:
-        with atomic_write(output) as stream:
+    elif output and str(output) != "-":
+        with opened(output) as stream:
             stream.write(aligned(header, rows).encode())
     else:
         sys.stdout.write(aligned(header, rows))

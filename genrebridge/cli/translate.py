@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from genrebridge.cli import catalogue, options
+from genrebridge.cli.outputs import output_option
 from genrebridge.cli.printing import show_rows, tell
 
 _ASSIGN = "With --assign: "
@@ -48,7 +49,7 @@ def translate(
     format: options.FormatOption = None,
     output: options.Output = None,
     unmatched: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="With --items: list every unmatched tag here.")
+        Path | None, output_option("--unmatched", help="With --items: list every unmatched tag here.")
     ] = None,
     add_column: Annotated[
         str | None,

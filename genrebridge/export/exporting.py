@@ -124,7 +124,7 @@ def export_file(
     """Write a file whole or not at all, or standard output for None. The suffix picks what is not given."""
     named_syntax, suggested_format = suggested_by(path)
     result = export(model, format or suggested_format, syntax or named_syntax, options)
-    with opened(path) as stream:
+    with opened(path, "alignment") as stream:
         stream.write(result.content)
     return result.alignment
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from genrebridge.numeric.lanes import kernel
+from genrebridge.numeric.compiling import kernel
 
 Matrix = Any  # a SciPy sparse matrix or a two-dimensional NumPy array
 Rows: TypeAlias = "sparse.csr_array[np.float32]"

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
 from genrebridge.errors import InputError
 from genrebridge.learners.metrics import Counts, Truth, true_entries
+from genrebridge.numeric.compiling import kernel
 
 
 def stratified_folds(truth: Truth, folds: int, groups: ArrayLike | None = None, seed: int = 0) -> Counts:
@@ -67,7 +67,7 @@ def _parts(matrix: "sparse.csr_array[Any] | sparse.csc_array[Any]") -> tuple[Cou
     return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int64), matrix.data.astype(np.int64)
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _place_groups(
     group_starts: Counts, tags: Counts, counts: Counts, tag_starts: Counts, groups: Counts, folds: int
 ) -> Counts:

@@ -15,12 +15,12 @@ spans the cut-off evenly, so it never depends on the order of rows or columns.
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from genrebridge.errors import InputError
+from genrebridge.numeric.compiling import kernel
 
 Truth: TypeAlias = "sparse.csr_array[Any] | sparse.csc_array[Any] | sparse.csr_matrix[Any] | NDArray[Any]"
 Floats = NDArray[np.float64]
@@ -124,7 +124,7 @@ def _contiguous(scores: NDArray[Any]) -> NDArray[Any]:
     return copy
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _count_ahead(
     scores: NDArray[Any], ordered: NDArray[Any], starts: Counts, columns: Counts, counts: Counts
 ) -> None:

@@ -15,6 +15,7 @@ from genrebridge.mapper.pivot_graph import PivotGraph
 from genrebridge.model.cooccurrence import Cooccurrence
 from genrebridge.model.learned import read_learned
 from genrebridge.model.model import Model
+from genrebridge.ontology.repairs import repaired_nquads
 from genrebridge.ontology.settings import Settings
 from genrebridge.ontology.store import Graph
 from genrebridge.ontology.tags import Tag
@@ -70,7 +71,7 @@ def load_model(path: PathLike) -> Model:
             texts = _document(archive, "embeddings/texts")
             embeddings = Embeddings(manifest["encoder"], texts, archive.arrays("embeddings/")["vectors"])
         return Model(
-            Graph(archive.member(_QUADS)),
+            Graph(repaired_nquads(archive.member(_QUADS))),
             _derivation(archive, manifest["settings"]),
             _document(archive, "decisions"),
             _document(archive, "own-weights"),

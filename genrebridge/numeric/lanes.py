@@ -6,21 +6,21 @@ instructions the processor has. They live in C-contiguous float32 arrays whose l
 
 import operator
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
-import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic, models, overload, register_model
 from numpy.typing import NDArray
 
+from genrebridge.numeric.compiling import inline, kernel
+
 WIDTH = 16
 TINY = 1e-30  # keeps a divisor above 0
 
 Floats = NDArray[np.float32]
 Lanes = Any  # exists only inside kernels
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 _INTEGERS = ir.VectorType(ir.IntType(32), WIDTH)
@@ -33,16 +33,6 @@ class _LanesType(types.Type):
 
 _LANES = _LanesType()
 register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
-
-
-def kernel(function: _Function) -> _Function:
-    """Compile on first use, cache on disk, and run without the GIL."""
-    return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
-
-
-def inline(function: _Function) -> _Function:
-    """Compile into each kernel that calls it."""
-    return cast(_Function, numba.njit(forceinline=True, error_model="numpy")(function))
 
 
 def _vector(context: Any, builder: Any, value: Any, kind: Any) -> Any:

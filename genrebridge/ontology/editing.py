@@ -21,6 +21,7 @@ from genrebridge.ontology.namespaces import (
 )
 from genrebridge.ontology.pivot import pivot_statements
 from genrebridge.ontology.rdf_files import name_blank_nodes, term_of
+from genrebridge.ontology.repairs import repaired_objects
 from genrebridge.ontology.scheme import Scheme
 from genrebridge.ontology.settings import Settings
 from genrebridge.ontology.store import Graph
@@ -71,7 +72,7 @@ def editable(graph: Graph) -> Graph:
 def reassembled(graphs: Graphs, graphless: Iterable[Triple]) -> Graph:
     """Bring each edited graph back to plain SKOS, as when it was first read."""
     graph = Graph()
-    graph.add(SETTINGS_GRAPH, graphs.get(SETTINGS_GRAPH, ()))
+    graph.add(SETTINGS_GRAPH, repaired_objects(graphs.get(SETTINGS_GRAPH, ())))
     vocabularies = {vocabulary_iri(name): name for name in Settings.read(graph).systems}
     known = {*vocabularies, PIVOT_GRAPH, *_KEPT_AS_THEY_ARE, *_DERIVED}
     if foreign := sorted(name for name, triples in graphs.items() if triples and name not in known):
@@ -81,7 +82,7 @@ def reassembled(graphs: Graphs, graphless: Iterable[Triple]) -> Graph:
     graphs = {name: list(graphs.get(name, ())) for name in (*vocabularies, PIVOT_GRAPH, *_KEPT_AS_THEY_ARE)}
     _place_in_graphs(graphless, graphs, list(vocabularies))
     for name, triples in graphs.items():
-        triples = name_blank_nodes(triples, name)
+        triples = name_blank_nodes(repaired_objects(triples), name)
         if name in vocabularies:
             graph.add(
                 name, scheme_statements(vocabularies[name], triples, f"the vocabulary '{vocabularies[name]}'")

@@ -2,18 +2,19 @@
 
 import io
 import re
+from contextlib import suppress
 from itertools import count
 from typing import TYPE_CHECKING, Any
-from urllib.parse import quote
 from xml.parsers import expat
 
-from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, parse
+from pyoxigraph import BlankNode, NamedNode, RdfFormat, Triple, parse
 
 from genrebridge.errors import InputError
 from genrebridge.extras import needs_extra
 from genrebridge.files import PathLike
 from genrebridge.limits import MAX_ENTITY_TEXT
 from genrebridge.ontology.namespaces import BASE, slug
+from genrebridge.ontology.repairs import repaired_objects, repaired_triple, valid_iri, valid_literal
 from genrebridge.tables.streams import plain_name
 from genrebridge.tables.text import read_text
 
@@ -35,8 +36,8 @@ _SYNTAXES = {
 _XML_START = re.compile(r"\s*<(\?xml|!|[\w.-]+(:[\w.-]+)?\s)")
 _XML_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*\?>")
 _OWL_XML_ROOT = re.compile(r"<(?![?!])(\w+:)?(\w+)[\s>]")
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 _JSON_LD_KEY = re.compile(r'"@(context|graph|id)"\s*:')
-_NOT_IN_IRI = re.compile(r'[\x00-\x20\x7f-\x9f<>"{}|\\^`\[\]\ufffd]|%(?![0-9A-Fa-f]{2})')
 
 
 def is_rdf(path: PathLike) -> bool:
@@ -86,14 +87,10 @@ def term_of(node: Any) -> Any:
     import rdflib
 
     if isinstance(node, rdflib.Literal):
-        datatype = NamedNode(str(node.datatype)) if node.datatype else None
-        return Literal(str(node), language=node.language, datatype=datatype)
+        return valid_literal(str(node), node.language, node.datatype and str(node.datatype))
     if isinstance(node, rdflib.BNode):
         return BlankNode(str(node).encode().hex())
-    try:
-        return _escaped_iri(str(node))
-    except ValueError as error:
-        raise InputError(f"<{node}> is not a valid IRI: {error}", [node]) from error
+    return valid_iri(str(node))
 
 
 def name_blank_nodes(triples: list[Triple], prefix: str) -> list[Triple]:
@@ -114,25 +111,13 @@ def name_blank_nodes(triples: list[Triple], prefix: str) -> list[Triple]:
 
 
 def _parse(text: str, syntax: RdfFormat, base: str) -> list[Triple]:
-    try:
-        return [quad.triple for quad in parse(text, syntax, base_iri=base)]
-    except (
-        SyntaxError
-    ):  # published files hold spaces in IRIs and `en_GB`; real syntax errors are raised again
-        quads = parse(text, syntax, base_iri=base, lenient=True)
-        return [Triple(*map(_repaired, quad.triple)) for quad in quads]
-
-
-def _repaired(term: Any) -> Any:
-    if isinstance(term, NamedNode):
-        return _escaped_iri(term.value)
-    if isinstance(term, Literal) and term.language:
-        return Literal(term.value, language=term.language.replace("_", "-"))
-    return term
-
-
-def _escaped_iri(iri: str) -> NamedNode:
-    return NamedNode(_NOT_IN_IRI.sub(lambda match: quote(match[0]), iri))
+    """Published files hold spaces in IRIs, and `en_GB`: those are repaired. Real syntax errors are raised."""
+    if syntax != RdfFormat.JSON_LD:  # whose strict parser would drop such triples in silence
+        with suppress(SyntaxError):
+            return repaired_objects(quad.triple for quad in parse(text, syntax, base_iri=base))
+    quads = parse(text, syntax, base_iri=base, lenient=True)
+    # A JSON key that the context does not define stays a bare word, and states nothing.
+    return [repaired_triple(quad.triple) for quad in quads if _SCHEME.match(quad.predicate.value)]
 
 
 def _checked_xml(text: str) -> str:

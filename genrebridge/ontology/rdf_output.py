@@ -16,6 +16,7 @@ SYNTAXES = {
     "trig": RdfFormat.TRIG,
     "n-quads": RdfFormat.N_QUADS,
 }
+_WIDE_SPACE = re.compile(r"[^\S\x00-\x7f]")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -36,3 +37,8 @@ def rdf_bytes(
 def xml_safe(text: str) -> str:
     """XML 1.0 has no way to write most control characters, so each becomes U+FFFD."""
     return _NOT_IN_XML.sub("\ufffd", text)
+
+
+def rdflib_safe(nquads: bytes) -> str:
+    """N-Quads for rdflib, whose parser ends an IRI at any Unicode space, such as a no-break one."""
+    return _WIDE_SPACE.sub(lambda space: f"\\u{ord(space[0]):04X}", nquads.decode())

@@ -83,7 +83,7 @@ class DecisionFile:
         """When this returns, the decisions are on the disk."""
         if self._is_foreign:
             self._keep_a_copy()
-        with atomic_write(self.path) as stream:
+        with atomic_write(self.path, "alignment") as stream:
             stream.write(self._content(decisions))
         with suppress(OSError):  # syncing the folder makes the rename last, where the system allows it
             folder = os.open(self.path.resolve().parent, os.O_RDONLY)

@@ -25,6 +25,7 @@ from genrebridge.ontology.namespaces import (
     WEIGHTS_GRAPH,
     XSD,
 )
+from genrebridge.ontology.rdf_output import rdflib_safe
 from genrebridge.sparql.visibility import Parts
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ def snapshot(model: Model) -> "rdflib.Dataset":
     import rdflib
 
     dataset = rdflib.Dataset(default_union=True)
-    dataset.parse(data=whole_nquads(model), format="nquads")
+    dataset.parse(data=rdflib_safe(whole_nquads(model)), format="nquads")
     return dataset
 
 

@@ -17,7 +17,7 @@ from pyoxigraph import (
 )
 
 from genrebridge.errors import InputError
-from genrebridge.ontology.rdf_output import SYNTAXES, rdf_bytes, xml_safe
+from genrebridge.ontology.rdf_output import SYNTAXES, rdf_bytes, rdflib_safe, xml_safe
 from genrebridge.tables.writing import delimited_line
 
 if TYPE_CHECKING:
@@ -95,7 +95,7 @@ class QueryResult:
         if not self.is_graph:
             return rdflib.query.Result.parse(io.BytesIO(self.serialize("json")), format="json")
         result = rdflib.query.Result("CONSTRUCT")
-        result.graph = rdflib.Graph().parse(data=self.content, format="nt")
+        result.graph = rdflib.Graph().parse(data=rdflib_safe(self.content), format="nt")
         return result
 
 

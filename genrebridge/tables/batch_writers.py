@@ -3,11 +3,12 @@
 import io
 import shutil
 import tempfile
+import traceback
 from collections.abc import Callable, Iterator
 from datetime import date, time
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import polars as pl
 
@@ -15,19 +16,19 @@ from genrebridge.errors import InputError
 from genrebridge.files import start_flushing
 from genrebridge.tables.cells import as_text, cell_text
 from genrebridge.tables.formulas import HARMLESS, RISKY
-from genrebridge.tables.writing import delimited_line
 
 Batches = Iterator[pl.DataFrame]
 
 _SHEET_ROWS = 1_048_576
+_SHEET_COLUMNS = 16_384
+_FIRST_DAY = date(1900, 3, 1)  # a sheet has no earlier year, and a leap day too many in this one
 _CELL_LENGTH = 32_767
 _EXACT_IN_A_SHEET = 10**15
 
 
 def write_delimited(batches: Batches, stream: BinaryIO, format: str, separator: str) -> None:
-    for number, batch in enumerate(batches):
-        if number == 0:
-            stream.write(delimited_line(batch.columns, format, separator).encode())
+    first = next(batches)
+    for batch in chain([pl.DataFrame([first.columns], orient="row"), first], batches):
         guarded = pl.DataFrame([_guarded(column, format) for column in batch])
         # Through a buffer, so that a full disk or a closed pipe raises Python's own error.
         buffer = io.BytesIO()
@@ -75,38 +76,58 @@ def _write_parquet(batches: Batches, stream: BinaryIO) -> None:
 
 def _write_workbook(batches: Batches, stream: BinaryIO) -> None:
     import xlsxwriter
+    from xlsxwriter.exceptions import FileCreateError
 
-    first = next(batches)
-    rows = chain([first.columns], (row for batch in chain([first], batches) for row in batch.iter_rows()))
-    buffer = io.BytesIO()
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        xlsxwriter.Workbook(buffer, {"constant_memory": True, "tmpdir": folder}) as book,
-    ):
-        sheet = book.add_worksheet()
-        moments = {
-            date: book.add_format({"num_format": "yyyy-mm-dd"}),
-            time: book.add_format({"num_format": "hh:mm:ss"}),
-        }
-        sheet.freeze_panes(1, 0)
-        sheet.set_column(0, first.width - 1, 22)
-        for number, row in enumerate(rows):
-            if number == _SHEET_ROWS:
-                raise InputError(
-                    f"a sheet holds {_SHEET_ROWS:,} rows, and there are more: write CSV or Parquet"
-                )
-            for place, cell in enumerate(row):
-                if type(cell) in (int, float) and abs(cell) < _EXACT_IN_A_SHEET:
-                    sheet.write_number(number, place, cell)
-                elif type(cell) in moments:
-                    sheet.write_datetime(number, place, cell, moments[type(cell)])
-                elif text := cell_text(cell):
-                    if len(text) > _CELL_LENGTH:
-                        raise InputError(
-                            f"row {number + 1} has more text than a cell holds: write CSV or Parquet"
-                        )
-                    sheet.write_string(number, place, text)
+    table, buffer = _fitting_a_sheet(batches), io.BytesIO()
+    with tempfile.TemporaryDirectory() as folder:
+        book = xlsxwriter.Workbook(buffer, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        _fill_sheet(book, table)
+        try:
+            book.close()
+        except FileCreateError as error:
+            cause = error.args[0]  # the system's own error, such as a full disk
+            traceback.clear_frames(cause.__traceback__)  # lets the library's zip close before its buffer
+            raise cause from None
     stream.write(buffer.getbuffer())
+
+
+def _fitting_a_sheet(batches: Batches) -> pl.DataFrame:
+    """The whole table. One that a sheet cannot hold is refused before the slow work of writing it."""
+    parts, rows = [], 1
+    for batch in batches:
+        parts.append(batch)
+        rows += batch.height
+        for what, count, most in (("columns", batch.width, _SHEET_COLUMNS), ("rows", rows, _SHEET_ROWS)):
+            if count > most:
+                raise InputError(f"a sheet holds {most:,} {what}, and there are more: write CSV or Parquet")
+    return pl.concat(parts, how="vertical_relaxed")
+
+
+def _fill_sheet(book: Any, table: pl.DataFrame) -> None:
+    sheet = book.add_worksheet()
+    moments = {
+        date: book.add_format({"num_format": "yyyy-mm-dd"}),
+        time: book.add_format({"num_format": "hh:mm:ss"}),
+    }
+    sheet.freeze_panes(1, 0)
+    sheet.set_column(0, table.width - 1, 22)
+    for number, row in enumerate(chain([table.columns], table.iter_rows())):
+        for place, cell in enumerate(row):
+            if type(cell) in (int, float) and abs(cell) < _EXACT_IN_A_SHEET:
+                sheet.write_number(number, place, cell)
+            elif type(cell) is time or (type(cell) is date and cell >= _FIRST_DAY):
+                sheet.write_datetime(number, place, cell, moments[type(cell)])
+            elif text := cell_text(cell):
+                if len(text) > _CELL_LENGTH:
+                    raise InputError(
+                        f"row {number + 1} has more text than a cell holds: write CSV or Parquet"
+                    )
+                if text.startswith("<r>") and text.endswith(
+                    "</r>"
+                ):  # the library would take it for its own XML
+                    sheet.write_rich_string(number, place, text[0], text[1], text[2:])
+                else:
+                    sheet.write_string(number, place, text)
 
 
 WRITERS: dict[str, Callable[[Batches, BinaryIO], None]] = {

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator, Set
 from itertools import chain, islice, takewhile
 
@@ -34,8 +33,10 @@ def read_delimited(stream: Stream, expected: Set[str]) -> Iterator[pl.DataFrame]
         if records:
             frame = _parse(records, separator, schema, line, stream.name)
             lines = records.count(b"\n")
-            if frame.width > 1 and (lines > frame.height or frame[:, 1].has_nulls()):
-                _refuse_misread_rows(frame, separator, line, stream.name)
+            if frame.width > 1 and (lines > frame.height or frame[:, -1].has_nulls()):
+                _refuse_stray_quotes(frame, records, separator, line, stream.name)
+            if frame.width > 1 and frame[:, 1].has_nulls():
+                _refuse_other_separators(frame, separator, line, stream.name)
             yield _unguard(frame)
             line += lines
         if len(rest) > _LONGEST_CELL:
@@ -101,19 +102,38 @@ def _parse(
     return pl.DataFrame(rows, schema=schema, orient="row")
 
 
-def _refuse_misread_rows(frame: pl.DataFrame, separator: str, line: int, name: str) -> None:
-    """Refuse what parses, but not as meant: a row with another separator, or rows inside a stray quote."""
+def _refuse_stray_quotes(frame: pl.DataFrame, records: bytes, separator: str, line: int, name: str) -> None:
+    """Two stray quotes parse as one cell that holds all between them. Whole rows in it give them away."""
+    suspect = pl.all().str.contains(separator, literal=True)
+    if separator != "\t":
+        suspect &= pl.all().str.contains("\n", literal=True)
+    if not any(frame.select(suspect.any()).row(0)):
+        return
+    text, start = records.decode(), 0
+    lines = text.split("\n")
+    for end, row in _rows(text, separator):
+        if _holds_rows(row, lines[start:end], separator, frame.width):
+            raise _unclosed_quote(name, line + start + 1)
+        start = end
+
+
+def _holds_rows(row: list[str], lines: list[str], separator: str, width: int) -> bool:
+    """Whether a row's `lines` are whole rows as they stand, with their quotes taken for text."""
+    cells = [cell for cell in row if separator in cell and (separator == "\t" or "\n" in cell)]
+    if not cells:
+        return False
+    whole = [text.count(separator) == width - 1 for text in lines if text.strip()]
+    if separator == "\t":
+        return any(whole[1:]) or (any(whole) and len(row) < width)
+    # Prose has commas at random, but with a space after them.
+    return sum(whole) > 1 and all(whole) and not any(f"{separator} " in cell for cell in cells)
+
+
+def _refuse_other_separators(frame: pl.DataFrame, separator: str, line: int, name: str) -> None:
     cells = [pl.nth(index) for index in range(frame.width)]
     breaks = pl.sum_horizontal(cell.str.count_matches("\n", literal=True) for cell in cells).cast(pl.Int64)
     number = (breaks + 1).cum_sum() - breaks + line
     gaps = frame.width - 1
-    own = re.escape(separator)
-    whole_row = rf"\n(?:[^\n{own}]*{own}){{{gaps}}}[^\n{own}]*"
-    # Prose has commas at random, but no cell of a tab-separated file holds two lines of whole rows.
-    if separator == "\t":
-        swallowed = pl.any_horizontal(cell.str.contains(whole_row + whole_row) for cell in cells)
-        if (found := frame.select(number.filter(swallowed).first()).item()) is not None:
-            raise _unclosed_quote(name, found)
     alone = pl.all_horizontal(cell.is_null() for cell in cells[1:])
     for other in "\t;".replace(separator, ""):
         fits = alone & (cells[0].str.count_matches(other, literal=True) == gaps)
@@ -126,8 +146,9 @@ def _refuse_misread_rows(frame: pl.DataFrame, separator: str, line: int, name: s
 
 def _unclosed_quote(name: str, line: int) -> InputError:
     return InputError(
-        f"{name}, line {line}: a cell opens with a quote that it does not close. "
-        'Close it, or write a quote that is part of the text as "" inside a quoted cell'
+        f"{name}, line {line}: a cell opens with a quote that it does not close, or that takes in other cells. "
+        'Close it, or write a quote that is part of the text as "" inside a quoted cell. '
+        "If the cell is as you mean it, save the table as .xlsx or JSON"
     )
 
 

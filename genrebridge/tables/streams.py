@@ -10,12 +10,12 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
 
 from genrebridge.errors import InputError
-from genrebridge.files import PathLike
+from genrebridge.files import PathLike, note_input
 from genrebridge.limits import expansion_allowance
 
 if sys.version_info >= (3, 14):
@@ -135,6 +135,8 @@ def open_stream(path: PathLike) -> Iterator[Stream]:
     with ExitStack() as stack:
         is_input = os.fspath(path) == STANDARD_INPUT
         stored: IO[bytes] = sys.stdin.buffer if is_input else stack.enter_context(_open_file(Path(path)))
+        with suppress(OSError):  # a stream in memory has no descriptor
+            note_input(stored.fileno())
         if is_input or not stored.seekable():  # zip, Parquet and workbooks are read from the end
             copy = stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(stored, copy)

@@ -1,17 +1,19 @@
 """Files as bytes and as text."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from functools import partial
-
-from charset_normalizer import CharsetMatch, from_bytes
 
 from genrebridge.errors import InputError
 from genrebridge.files import PathLike
 from genrebridge.tables.streams import Stream, display_name, open_stream
 
 BLOCK_BYTES = 4 << 20
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_OTHER_SCRIPT = re.compile(
+    rb"[\xc0-\xff]{4}"
+)  # four accented letters in a row are Cyrillic, Greek or the like
 
 
 def read_bytes(path: PathLike) -> bytes:
@@ -35,28 +37,26 @@ def decode(data: bytes, name: str = "the text") -> str:
     >>> decode(b"Forr\xf3\r\n"), decode("Forró".encode("utf-16"))
     ('Forró\n', 'Forró')
     """
-    text = str(_match(data, name))
-    if "\0" in text:
-        raise _not_text(name)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return b"".join(_as_utf8(iter([data]), data[:2], name)).decode()
 
 
 def utf8_blocks(stream: Stream) -> Iterator[bytes]:
     """What `decode` gives, as UTF-8 in blocks of whole lines, for files of any size."""
-    is_utf16 = stream.peek(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    chunks: Iterator[bytes] = iter(partial(stream.read, BLOCK_BYTES), b"")
-    if is_utf16:  # its lines cannot be found among its bytes
+    start = stream.peek(2)
+    return _as_utf8(iter(partial(stream.read, BLOCK_BYTES), b""), start, stream.name)
+
+
+def _as_utf8(chunks: Iterator[bytes], start: bytes, name: str) -> Iterator[bytes]:
+    if start in _UTF16_MARKS:  # its lines cannot be found among its bytes
         chunks = codecs.iterencode(codecs.iterdecode(chunks, "utf-16"), "utf-8")
     try:
         for block in _whole_lines(chunks):
-            match = _match(block, stream.name)
-            if match.bom or match.encoding != "utf_8":
-                block = str(match).encode()
             if b"\0" in block:
-                raise _not_text(stream.name)
+                raise _not_text(name)
+            block = _recoded(block.removeprefix(codecs.BOM_UTF8), name)
             yield block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
     except UnicodeError as error:
-        raise _not_text(stream.name) from error
+        raise _not_text(name) from error
 
 
 def _whole_lines(chunks: Iterator[bytes]) -> Iterator[bytes]:
@@ -72,14 +72,17 @@ def _whole_lines(chunks: Iterator[bytes]) -> Iterator[bytes]:
         yield block
 
 
-def _match(data: bytes, name: str) -> CharsetMatch:
-    # Tags are too short and odd to be judged as language: the first encoding that reads every byte wins.
-    matches = from_bytes(
-        data, cp_isolation=_ENCODINGS, steps=1, chunk_size=4, threshold=1e9, preemptive_behaviour=False
-    )
-    if not matches:
-        raise _not_text(name)
-    return min(matches, key=lambda match: _ENCODINGS.index(match.encoding))
+def _recoded(block: bytes, name: str) -> bytes:
+    """Lines that are not UTF-8 are Windows-1252, so files that were joined may hold both."""
+    try:
+        block.decode()
+    except UnicodeDecodeError:
+        if len(lines := block.splitlines(keepends=True)) > 1:
+            return b"".join([line if line.isascii() else _recoded(line, name) for line in lines])
+        if _OTHER_SCRIPT.search(block):
+            raise _not_text(name) from None
+        return block.decode("cp1252").encode()
+    return block
 
 
 def _not_text(name: str) -> InputError:

@@ -96,13 +96,13 @@ def write_batches(
             WRITERS[format](iter(batches), stream)
 
 
-def delimited_line(row: Sequence[object], format: str, separator: str | None = None) -> str:
+def delimited_line(row: Sequence[object], format: str) -> str:
     r"""One line of `csv` or `tsv`.
 
     >>> delimited_line(["Folk, World", None, 0.5, "=A1"], "csv")
     '"Folk, World",,0.5,\'=A1\n'
     """
-    separator = separator or SEPARATORS[format]
+    separator = SEPARATORS[format]
     special = {separator, '"', "\n", "\r"}
     cells = (guard(c, format) if isinstance(c, str) else "" if c is None else str(c) for c in row)
     quoted = (cell if special.isdisjoint(cell) else '"' + cell.replace('"', '""') + '"' for cell in cells)
@@ -119,8 +119,8 @@ def _plain(value: object) -> object:
 
 
 @contextmanager
-def opened(destination: Destination) -> Iterator[BinaryIO]:
-    """A destination as a stream. A file takes its place only if the block ends without an error."""
+def opened(destination: Destination, kind: str | None = None) -> Iterator[BinaryIO]:
+    """A destination as a stream. A file, of the `kind` given, is written as by `atomic_write`."""
     if destination is None or str(destination) == "-":
         sys.stdout.flush()
         yield sys.stdout.buffer
@@ -128,8 +128,8 @@ def opened(destination: Destination) -> Iterator[BinaryIO]:
     elif not isinstance(destination, str | os.PathLike):
         yield destination
     elif Path(destination).suffix.lower() == ".gz":
-        with atomic_write(destination) as file, gzip.GzipFile("", "wb", 3, file, mtime=0) as packed:
+        with atomic_write(destination, kind) as file, gzip.GzipFile("", "wb", 3, file, mtime=0) as packed:
             yield cast(BinaryIO, packed)
     else:
-        with atomic_write(destination) as file:
+        with atomic_write(destination, kind) as file:
             yield file

@@ -97,6 +97,15 @@ def test_the_header_and_the_separator_are_found(saved, content, header, first):
         ("Title\n\nitem,tag\n1,Jazz\n2,Folk, World\n", "line 5: 3 cells under a header of 2"),
         ("a,b\n1,2,3\n4,5,6\n", "line 2: 3 cells"),
         ('item,tag\n1,"a\nb"\n2,"Jazz\n3,Pop\n', "line 4: a cell opens with a quote"),
+        (
+            'id\ttitle\tgenre\n1\t"Heroes\trock\n2\tBlue Monday 12"\tjazz\n',
+            "line 2: a cell opens with a quote",
+        ),
+        ('id\ttitle\tgenre\n1\t"Heroes\n2\tBlue Monday 12"\tjazz\n', "line 2: a cell opens with a quote"),
+        ('id\ttitle\tgenre\n1\t"Heroes\trock\n2\tx\tHouse 12"\n', "line 2: a cell opens with a quote"),
+        ('id\ttitle\tsize\tgenre\n1\t"Heroes\t12"\trock\n', "line 2: a cell opens with a quote"),
+        ('id,title,genre\n0,"a\nb",x\n1,"Heroes,rock\n2,Mix 12",jazz\n', "line 4: a cell opens with a quote"),
+        ('id;title;genre\n1;"Heroes;rock\n2;x;dub\n3;Mix 12";jazz\n', "line 2: a cell opens with a quote"),
         ('item\ttag\n1\t"Jazz\n2\tPop\n3\tHouse 12"\n', "line 2: a cell opens with a quote"),
         ("item,tag\n1,Jazz\n2;Pop\n", "line 3: .* separated by ';'"),
         ("item,tag,Tag\n1,a,b\n", "several columns named"),
@@ -172,3 +181,12 @@ def test_typed_sources_give_the_same_text(tmp_path):
         *tmp_path.iterdir(),
     ):
         assert read_table(source).rows() == [("17", "NA", '["é", "b"]'), (None, "311", None)]
+
+
+@pytest.mark.parametrize(
+    ("separator", "note"),
+    [(",", "Loud, fast\nand, at times, sad"), (",", "a, b\nc, d"), ("\t", "a\nb"), ("\t", "a\tb")],
+)
+def test_a_cell_of_prose_is_not_taken_for_rows(tmp_path, separator, note):
+    (tmp_path / "t").write_text(separator.join(["id", "note", "genre\n1", f'"{note}"', "\n"]))
+    assert read_table(tmp_path / "t").rows() == [("1", note, None)]

@@ -4,7 +4,7 @@ import io
 from unittest import mock
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from genrebridge.errors import InputError
@@ -47,6 +47,8 @@ def test_unicode_text_decodes_to_itself(content, encoding):
     st.sampled_from([32, 1 << 20]),
 )
 def test_what_the_csv_module_writes_is_read(path, rows, separator, quoting, encoding, block):
+    # A cell with both a line break and the separator can be the very bytes of two stray quotes.
+    assume(not any(separator in cell and "\n" in cell for row in rows for cell in row))
     buffer = io.StringIO()
     csv.writer(buffer, delimiter=separator, quoting=quoting).writerows([("item", "tag"), *rows])
     path.write_bytes(buffer.getvalue().encode(encoding))
@@ -57,6 +59,7 @@ def test_what_the_csv_module_writes_is_read(path, rows, separator, quoting, enco
 @seeded
 @given(tables("=+-@'1a.\",\t é"), st.sampled_from(["tsv", "csv", "json", "jsonl"]))
 def test_what_we_write_is_read(path, rows, format):
+    path.unlink(missing_ok=True)
     write_rows(["item", "tag"], rows, path, format)
     assert read_table(path).rows() == rows
 

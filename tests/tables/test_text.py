@@ -78,3 +78,17 @@ def test_a_missing_file_and_a_folder_are_named(tmp_path):
 def test_standard_input(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(b"Forr\xf3"))))
     assert read_text("-") == "Forró"
+
+
+def test_files_that_were_joined_may_mix_encodings(tmp_path):
+    (tmp_path / "f").write_bytes("Forró 演歌\n".encode() + "Groß“ Música\n".encode("cp1252"))
+    assert read_text(tmp_path / "f") == "Forró 演歌\nGroß“ Música\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("Джаз", "cp1251"), ("Ρεμπέτικο", "cp1253"), ("Джаз", "koi8-r")]
+)
+def test_another_script_is_not_garbled(tmp_path, text, encoding):
+    (tmp_path / "f").write_bytes(f"Rock\n{text}\n".encode(encoding))
+    with pytest.raises(InputError, match="save it as UTF-8"):
+        read_text(tmp_path / "f")

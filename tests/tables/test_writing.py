@@ -3,7 +3,9 @@ import io
 import json
 import subprocess
 import sys
+from datetime import date
 
+import numpy as np
 import openpyxl
 import polars as pl
 import pytest
@@ -82,3 +84,36 @@ def test_small_results_and_text_files_need_no_polars():
     assert (
         subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout == b"tag\ndub\n"
     )
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "limit"), [(1, 16_385, "16,384 columns"), (1_048_576, 1, "1,048,576 rows")]
+)
+def test_a_table_that_no_sheet_holds_is_refused(tmp_path, rows, columns, limit):
+    with pytest.raises(InputError, match=limit):
+        write_table(pl.DataFrame(np.zeros((rows, columns))), tmp_path / "x.xlsx")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_workbook_keeps_text_like_its_own_markup_and_early_dates(tmp_path):
+    write_rows(["tag", "day"], [("<r>a & b</r>", date(1742, 4, 13))], tmp_path / "x.xlsx")
+    assert list(openpyxl.load_workbook(tmp_path / "x.xlsx").active.values)[1] == (
+        "<r>a & b</r>",
+        "1742-04-13",
+    )
+
+
+@pytest.mark.parametrize(
+    ("suffix", "rows"), [("xlsx", 1), ("xlsx", 5_000), ("parquet", 5_000), ("csv", 5_000)]
+)
+def test_a_full_disk_is_the_systems_error_and_spares_the_old_file(tmp_path, suffix, rows):
+    resource = pytest.importorskip("resource")
+    path, limits = tmp_path / f"x.{suffix}", resource.getrlimit(resource.RLIMIT_FSIZE)
+    path.write_text("old")
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2_000, limits[1]))
+    try:
+        with pytest.raises(OSError, match="too large"):
+            write_table(pl.DataFrame({"n": range(rows)}), path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

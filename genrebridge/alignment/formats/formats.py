@@ -7,7 +7,7 @@ from genrebridge.alignment.formats.rdf_reader import rdf_alignment
 from genrebridge.alignment.formats.rdf_writer import owl_triples, skos_triples
 from genrebridge.alignment.formats.terms import VOID
 from genrebridge.errors import InputError
-from genrebridge.files import PathLike
+from genrebridge.files import PathLike, note_input
 from genrebridge.ontology.namespaces import DCT, GB
 from genrebridge.ontology.rdf_files import is_rdf, read_triples
 from genrebridge.ontology.rdf_output import rdf_bytes
@@ -18,6 +18,7 @@ FORMATS = ("skos", "owl", "sssom", "alignment")
 
 def read_alignment(path: PathLike) -> Alignment:
     """The rows of an SSSOM, SKOS, OWL or Alignment file. RDF is known by its suffix."""
+    note_input(path, "alignment")
     if not is_rdf(path):
         from genrebridge.alignment.formats.sssom_reader import read_sssom
 

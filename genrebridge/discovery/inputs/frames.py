@@ -18,7 +18,7 @@ from genrebridge.discovery.inputs.catalogue import Catalogue
 from genrebridge.discovery.inputs.keys import Keys
 from genrebridge.discovery.inputs.mfcc import file_frames
 from genrebridge.errors import InputError
-from genrebridge.files import PathLike
+from genrebridge.files import PathLike, note_input
 from genrebridge.limits import expansion_allowance
 from genrebridge.tables.cells import as_text
 from genrebridge.tables.names import GROUP_NAMES, ITEM_NAMES, find_column, listed
@@ -73,6 +73,7 @@ def read_frames(source: FrameSource, catalogue: Catalogue) -> Bags:
 
 
 def _load(path: PathLike) -> dict[str, NDArray[Any]]:
+    note_input(path)
     try:
         with zipfile.ZipFile(path) as archive:
             size = sum(entry.file_size for entry in archive.infolist())
@@ -90,6 +91,7 @@ def read_audio(catalogue: Catalogue, files: pl.Series, progress: Callable[[int, 
     """MFCC frames of each item's file. An item whose file cannot be used has none, and the cause is kept."""
 
     def attempt(file: str) -> Scores | str:
+        note_input(file)
         try:
             return file_frames(catalogue.folder / file)
         except InputError as error:

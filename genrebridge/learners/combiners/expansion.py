@@ -6,6 +6,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from genrebridge.numeric.compiling import inline, kernel
 from genrebridge.numeric.lanes import (
     WIDTH,
     Floats,
@@ -13,8 +14,6 @@ from genrebridge.numeric.lanes import (
     decay,
     full,
     if_less,
-    inline,
-    kernel,
     load,
     log1p,
     maximum,

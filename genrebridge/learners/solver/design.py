@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from genrebridge.numeric.lanes import Floats, Lanes, full, inline, kernel, load, store, zeros
+from genrebridge.numeric.compiling import inline, kernel
+from genrebridge.numeric.lanes import Floats, Lanes, full, load, store, zeros
 
 BASIS_STEP = 4  # basis vectors are taken this many at a time, so their number is a multiple of it
 _COLUMNS_IN_CACHE = 32

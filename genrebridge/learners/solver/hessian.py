@@ -8,6 +8,7 @@ the data's share of the weight's curvature. That makes the two nearly independen
 from typing import NamedTuple
 
 from genrebridge.learners.solver.design import Tile, collect, multiply_gram, spread, sum_rows
+from genrebridge.numeric.compiling import inline, kernel
 from genrebridge.numeric.lanes import (
     TINY,
     Floats,
@@ -15,8 +16,6 @@ from genrebridge.numeric.lanes import (
     any_positive,
     full,
     if_less,
-    inline,
-    kernel,
     load,
     maximum,
     store,

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from genrebridge.learners.solver.design import Tile, multiply, multiply_transposed
 from genrebridge.learners.solver.hessian import hessian_at, solve_hessian
+from genrebridge.numeric.compiling import inline, kernel
 from genrebridge.numeric.lanes import (
     TINY,
     WIDTH,
@@ -15,8 +16,6 @@ from genrebridge.numeric.lanes import (
     decay,
     full,
     if_less,
-    inline,
-    kernel,
     load,
     log1p,
     maximum,

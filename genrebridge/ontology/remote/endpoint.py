@@ -15,7 +15,7 @@ from SPARQLWrapper import JSON, POST, SPARQLWrapper
 from SPARQLWrapper.SPARQLExceptions import SPARQLWrapperException
 
 from genrebridge.errors import GenrebridgeError, InputError
-from genrebridge.ontology.rdf_files import term_of
+from genrebridge.ontology.repairs import valid_iri, valid_literal
 
 Term: TypeAlias = NamedNode | BlankNode | Literal
 Row = dict[str, Term]
@@ -133,14 +133,10 @@ def full_iri(text: str, role: str) -> NamedNode:
 
 def _term(binding: dict[str, str]) -> Term:
     if binding["type"] == "uri":
-        iri: NamedNode = term_of(binding["value"])  # escapes what an IRI may not hold
-        return iri
+        return valid_iri(binding["value"])
     if binding["type"] == "bnode":
         return BlankNode()
-    if binding.get("xml:lang"):
-        return Literal(binding["value"], language=binding["xml:lang"])
-    datatype = binding.get("datatype")
-    return Literal(binding["value"], datatype=NamedNode(datatype) if datatype else None)
+    return valid_literal(binding["value"], binding.get("xml:lang"), binding.get("datatype"))
 
 
 def _retry_after(headers: Message) -> float | None:

@@ -5,9 +5,8 @@ import logging
 import os
 from pathlib import Path
 
-import platformdirs
-
 from genrebridge.errors import GenrebridgeError, InputError
+from genrebridge.files import cache_folder
 
 _CHECKSUMS = {
     "discogs": "d1b54efcc2643c440f290497ddb54fb7f486b5c716130b36a634d8c1565c2a0b",
@@ -31,8 +30,7 @@ def taxonomy_path(name: str) -> Path:
     """
     if name not in _CHECKSUMS:
         raise InputError(f"no taxonomy is called {name!r}: choose from {', '.join(TAXONOMIES)}", [name])
-    folder = Path(os.environ.get("GENREBRIDGE_CACHE") or platformdirs.user_cache_dir("genrebridge"))
-    path = folder.expanduser() / f"acousticbrainz-mediaeval2017-{name}-train.stats"
+    path = cache_folder() / f"acousticbrainz-mediaeval2017-{name}-train.stats"
     if not (path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == _CHECKSUMS[name]):
         _download(name, path)
     return path

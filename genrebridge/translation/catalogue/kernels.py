@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genrebridge.numeric.arrays import Dense
-from genrebridge.numeric.lanes import WIDTH, any_positive, full, if_less, kernel, load, maximum, store
+from genrebridge.numeric.compiling import kernel
+from genrebridge.numeric.lanes import WIDTH, any_positive, full, if_less, load, maximum, store
 
 Indices = NDArray[np.int32]
 

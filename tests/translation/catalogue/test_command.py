@@ -80,8 +80,8 @@ def test_standard_input(translate, monkeypatch):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        (["-o", "tracks.csv"], "already the input"),
-        (["-o", "a.csv", "--unmatched", "a.csv"], "another output"),
+        (["-o", "tracks.csv"], "one of the inputs"),
+        (["-o", "a.csv", "--unmatched", "a.csv"], "two outputs"),
         (["-o", "a.csv", "--unmatched", "absent/b.csv"], "does not exist"),
         (["-o", "a.csv", "--unmatched", "b.csv", "--tag-column", "style"], "no column 'style'"),
     ],
