@@ -214,7 +214,7 @@ class Bridge:
     def with_decisions(
         self, decisions: "DecisionSource", *, accept_all: bool = False, skip_unknown: bool = False
     ) -> "Bridge":
-        """Add the accepted, rejected and retyped pairs of an SSSOM, SKOS, OWL or Alignment file, or of rows.
+        """Add the accepted, rejected and retyped pairs of a file, a dict, a data frame, an rdflib graph or rows.
 
         In a sheet that `export` wrote, an unedited proposal is no decision unless `accept_all` is set.
         """
@@ -231,13 +231,25 @@ class Bridge:
     def export(
         self, path: PathLike, format: str | None = None, *, syntax: str | None = None, **options: Any
     ) -> "Alignment":
-        """Write skos, owl, sssom, alignment or graph. The suffix picks what is not given.
+        """Write skos, owl, sssom, alignment, jskos or graph. The suffix picks what is not given.
 
         `options` are the fields of `ExportOptions`, such as `license` and `min_confidence`.
         """
         from genrebridge.export.exporting import ExportOptions, export_file
 
         return export_file(self.model, path, format, syntax, ExportOptions(**options))
+
+    def export_text(self, format: str = "skos", *, syntax: str | None = None, **options: Any) -> str:
+        """What `export` would write."""
+        from genrebridge.export.exporting import ExportOptions, export
+
+        return export(self.model, format, syntax, ExportOptions(**options)).content.decode()
+
+    def export_graph(self, format: str = "skos", **options: Any) -> "rdflib.Graph":
+        """The same as an rdflib graph, for skos, owl, alignment or graph."""
+        from genrebridge.export.exporting import ExportOptions, export_graph
+
+        return export_graph(self.model, format, ExportOptions(**options))
 
     def compare(self, reference: "DecisionSource") -> "Comparison":
         """Precision, recall and F1 against a reference alignment, beside the exact-label baseline."""

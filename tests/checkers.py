@@ -1,11 +1,16 @@
 """Other people's tools, as judges of what we export."""
 
+import csv
 import shutil
 import warnings
+from pathlib import Path
 
 import pytest
 import rdflib
+import yaml
 from rdflib import OWL, SKOS
+
+MAPPINGS = Path(__file__).parent / "data" / "mappings"
 
 # Each constraint has a mapping on one side of it, so a vocabulary's own faults are not counted.
 _SKOS_SHAPES = """
@@ -47,6 +52,43 @@ def sssom_py_triples(path):
         validate(parsed, fail_on_error=True)
     columns = parsed.df[["subject_id", "predicate_id", "object_id"]]
     return [tuple(map(parsed.converter.expand, row)) for row in columns.itertuples(index=False)]
+
+
+def sssom_content(path):
+    """The metadata and the rows of an SSSOM file, with CURIEs expanded and numbers read."""
+    lines = path.read_text(encoding="utf-8").splitlines()
+    facts = yaml.safe_load("\n".join(line[1:] for line in lines if line.startswith("#")))
+    prefixes = {"skos": "", "semapv": "", "sssom": "", "owl": ""}
+    prefixes = facts.pop("curie_map") | prefixes
+
+    def plain(value):
+        if isinstance(value, list):
+            return [plain(each) for each in value]
+        if isinstance(value, dict):
+            return {name: plain(each) for name, each in value.items()}
+        try:
+            return float(value)
+        except (TypeError, ValueError):
+            parts = (part.partition(":") for part in str(value).split("|"))
+            return "|".join(prefixes[a] + c if a in prefixes else a + b + c for a, b, c in parts)
+
+    rows = csv.DictReader((line for line in lines if not line.startswith("#")), delimiter="\t")
+    return plain(facts), [plain(row) for row in rows]
+
+
+def assert_keeps(written, given):
+    """Each row comes back with each of its cells, and the set's metadata holds for the set or for each row."""
+    (facts, rows), (given_facts, given_rows) = written, given
+    assert len(rows) == len(given_rows)
+    moved = {name: value for name, value in given_facts.items() if facts.get(name) != value}
+    assert set(moved) <= {"mapping_tool", "subject_source_version"}
+    for row in given_rows:
+        cells = {name: cell for name, cell in (row | moved).items() if name != "other"}
+        assert any(
+            all(each.get(name, "") == cell for name, cell in cells.items())
+            and each["other"].startswith(row.get("other", ""))
+            for each in rows
+        ), row
 
 
 def hermit(path, folder):

@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
-from genrebridge.alignment.decisions import stored_decisions
 from genrebridge.alignment.formats.clashes import repair
 from genrebridge.alignment.formats.pairs import Alignment, NoMatch, Pair, Relation, Row
 from genrebridge.alignment.measures import BridgeMeasures
 from genrebridge.alignment.naming import scheme_iris, set_metadata
+from genrebridge.alignment.overruling import within_denials
 from genrebridge.alignment.relations.anchors import anchor_pairs
 from genrebridge.alignment.relations.matcher import Matcher
 from genrebridge.alignment.relations.proposals import Proposal
+from genrebridge.alignment.stored import stored_decisions
 from genrebridge.model.model import Model
 from genrebridge.ontology.namespaces import DBR, PIVOT_GRAPH
 from genrebridge.ontology.tags import Tag
@@ -39,10 +40,13 @@ def _align(model: Model, measures: BridgeMeasures, all_pairs: bool) -> Alignment
     decisions = [
         replace(row, reviewed=True, subject_label=tags[row.subject].name)
         for row in stored_decisions(model)
-        if row.subject in tags and (isinstance(row, NoMatch) or row.object in derivation.target_index)
+        if not row.denies
+        and row.subject in tags
+        and (isinstance(row, NoMatch) or row.object in derivation.target_index)
     ]
     vocabularies = _vocabularies(tags.values())
     proposed = [_pair(proposal) for each in vocabularies for proposal in matcher.propose(each, decisions)]
+    proposed = list(within_denials(proposed, stored_decisions(model)))
     background = matcher.links.background((*derivation.sources, *derivation.targets), decisions)
     kept, dropped = repair([*Alignment(tuple(decisions)).pairs, *proposed], background)
 

@@ -1,23 +1,37 @@
-"""People's decisions: from a file or from rows, into the bridge's graph."""
+"""People's decisions: from a file or from memory, into the bridge's graph."""
 
-import os
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from genrebridge.alignment.formats.formats import read_alignment
-from genrebridge.alignment.formats.pairs import Alignment, Justification, NoMatch, Pair, Row
-from genrebridge.alignment.formats.statements import reified, reified_rows
-from genrebridge.alignment.formats.terms import NO_TERM
+from genrebridge.alignment.formats.pairs import (
+    Alignment,
+    NoMatch,
+    Pair,
+    Remark,
+    Row,
+    SetMetadata,
+    by_hand,
+    is_accepted,
+)
+from genrebridge.alignment.formats.records import as_remark
 from genrebridge.alignment.lost_marks import LostMarks
+from genrebridge.alignment.naming import vocabulary_prefixes
+from genrebridge.alignment.overruling import conflicts, overruled, retyped
 from genrebridge.alignment.resolution import RowResolver
+from genrebridge.alignment.stored import ledger_of, stored_decisions, with_ledger, with_only_decisions
 from genrebridge.errors import InputError
 from genrebridge.files import PathLike
 from genrebridge.model.model import Model
-from genrebridge.ontology.namespaces import DECISIONS_GRAPH
 from genrebridge.ontology.tags import Tag
 
-DecisionSource = PathLike | Iterable[Row]
+if TYPE_CHECKING:
+    import rdflib
+
+    from genrebridge.tables.reading import Frame
+
+DecisionSource: TypeAlias = "PathLike | Iterable[Row] | Mapping[str, Any] | Frame | rdflib.Graph"
 
 _ROWS_NAMED = 10
 
@@ -28,24 +42,33 @@ class Review:
 
     decisions: tuple[Row, ...]
     unlisted: tuple[Tag, ...] = ()  # source tags that it names and the bridge lacks; they will be added
-    untouched: int = 0  # our own proposals, in a review sheet, that nobody edited
+    untouched: tuple[Row, ...] = ()  # our own proposals, in a review sheet, that nobody edited
     skipped: tuple[str, ...] = ()  # why each row that names an unknown tag was left out
     notes: tuple[str, ...] = ()  # how rows were taken, where a person might expect otherwise
+    remarks: tuple[Remark, ...] = ()
+    metadata: SetMetadata = field(default_factory=SetMetadata)
+
+    @property
+    def decided(self) -> Alignment:
+        return Alignment(self.decisions, self.metadata, remarks=self.remarks)
 
     def __str__(self) -> str:
-        rows = Alignment(self.decisions)
+        rows = self.decided
         parts = [f"{len(rows.pairs):,} accepted", f"{len(rows.rejected):,} rejected"]
         for count, what in (
             (len(rows.unmatched), "confirmed as unmatched"),
-            (self.untouched, "unedited proposals left undecided"),
+            (len(rows.denied), "denying one relation"),
+            (len(rows.meanings), "on what a target tag means"),
+            (len(self.remarks), "kept but deciding nothing"),
+            (len(self.untouched), "unedited proposals left undecided"),
             (len(self.skipped), "skipped"),
         ):
             parts += [f"{count:,} {what}"] if count else []
-        added = (f"added '{tag.name}' to the source '{tag.system}'" for tag in self.unlisted)
+        added = [f"added '{tag.name}' to the source '{tag.system}'" for tag in self.unlisted]
         return "\n".join(
             [
                 *(f"skipped {row}" for row in self.skipped),
-                *added,
+                *_first_few(added),
                 *self.notes,
                 "decisions: " + ", ".join(parts),
             ]
@@ -55,15 +78,22 @@ class Review:
 def read_review(
     model: Model, source: DecisionSource, *, accept_all: bool = False, skip_unknown: bool = False
 ) -> Review:
-    """Every row is a decision, except an unedited proposal in a sheet that we exported.
+    """Every row is a decision, except a remark, and an unedited proposal in a sheet that we exported.
 
-    `accept_all` takes those too. A row that names an unknown tag is an error, unless `skip_unknown` is set.
-    Rows that contradict each other are always one.
+    `accept_all` takes those proposals too. A row that names an unknown tag is an error, unless `skip_unknown`
+    is set. Rows that contradict each other are always one.
     """
-    resolver = RowResolver(model)
-    rows = _with_marks(
-        read_alignment(source) if isinstance(source, str | os.PathLike) else source, model, resolver
-    )
+    resolver, headers = RowResolver(model), []
+
+    def is_decision(tag: str, target: str) -> bool:
+        if not (known := resolver.knows_either(tag, target)):
+            headers.append(f"took '{tag}' and '{target}' for a header")
+        return known
+
+    prefixes = vocabulary_prefixes(model) if hasattr(source, "columns") else None
+    found = read_alignment(source, is_decision, prefixes)
+    rows, remarks = _with_marks(found.rows, model, resolver), list(found.remarks)
+    backwards = any(map(resolver.runs_backwards, rows))
     stated: list[Row] = []
     swept: list[Row] = []  # proposals that only `accept_all` makes decisions, so they give way to the rest
     untouched: list[Row] = []
@@ -71,74 +101,60 @@ def read_review(
     errors: list[InputError] = []
     for row in rows:
         if isinstance(row, Pair) and resolver.is_relabelled(row):
-            row = replace(row, object="", reviewed=True, comment=row.comment if row.comment_changed else "")
+            row = by_hand(replace(row, object="", comment=row.comment if row.comment_changed else ""))
         if _is_proposal(row) and not accept_all:
             untouched.append(row)
-            continue
-        try:
-            resolved = resolver.resolve(row)
-        except InputError as error:
-            errors.append(error)
-            continue
-        (swept if _is_proposal(row) else stated).extend(resolved)
-        replaced += _replaced_proposals(row, resolved, model)
+        elif reason := resolver.why_silent_on_target(row, in_backward_file=backwards):
+            remarks.append(as_remark(row, reason))
+        else:
+            try:
+                resolved = resolver.resolve(row)
+            except InputError as error:
+                errors.append(error)
+                continue
+            (swept if _is_proposal(row) else stated).extend(resolved)
+            replaced += _replaced_proposals(row, resolved, model)
     if errors and not skip_unknown:
         more = f" ({len(errors) - 1:,} more rows name unknown tags)" if errors[1:] else ""
         advice = ". Correct it, or leave such rows out with `decide --skip-unknown`"
         raise InputError(f"{errors[0]}{more}{advice}", [name for error in errors for name in error.offenders])
-    if conflicts := [*filter(None, map(resolver.contradiction, rows)), *_conflicts(stated)]:
-        raise InputError("; ".join(_first_few(conflicts)), conflicts)
+    notes = (*headers, *_notes(untouched, stated, remarks))
+    stated = retyped(stated)
+    if complaints := [*filter(None, map(resolver.contradiction, rows)), *conflicts(stated)]:
+        raise InputError("; ".join(_first_few(complaints)), complaints)
     standing = {(row.subject, row.proposed_object) for row in untouched}
-    rejections = [row for row in replaced if (row.subject, row.object) not in standing]
-    decisions = tuple(map(_as_decision, _one_for_each_pair([*rejections, *swept], stated)))
-    notes = tuple(_notes(untouched, stated))
+    rejections = [by_hand(row) for row in replaced if (row.subject, row.object) not in standing]
+    decisions = (
+        replace(row, reviewed=True, items=None) for row in overruled(overruled(rejections, swept), stated)
+    )
     return Review(
-        decisions, tuple(resolver.unlisted.values()), len(untouched), tuple(map(str, errors)), notes
+        tuple(dict.fromkeys(decisions)),
+        tuple(resolver.unlisted.values()),
+        tuple(untouched),
+        tuple(map(str, errors)),
+        notes,
+        tuple(remarks),
+        found.metadata,
     )
 
 
 def apply_review(model: Model, review: Review) -> Model:
     """Add the review's decisions to the bridge's, over any earlier ones on the same pairs."""
-    decisions = overruled(stored_decisions(model), review.decisions)
-    return with_only_decisions(model.with_source_tags(review.unlisted), decisions)
+    return with_ledger(model, ledger_of(model).adding(review.decided), review.unlisted)
 
 
 def decide(
     model: Model, source: DecisionSource, *, accept_all: bool = False, skip_unknown: bool = False
 ) -> Model:
-    """The bridge with the decisions of an SSSOM, SKOS, OWL or Alignment file, or of rows, in force."""
+    """The bridge with the decisions of anything that `read_alignment` takes in force."""
     return apply_review(model, read_review(model, source, accept_all=accept_all, skip_unknown=skip_unknown))
-
-
-def stored_decisions(model: Model) -> list[Row]:
-    """The decisions in the bridge's graph."""
-    return sorted(reified_rows(model.graph.quads(DECISIONS_GRAPH)), key=_key)
-
-
-def with_only_decisions(model: Model, decisions: Iterable[Row]) -> Model:
-    """The bridge with just these decisions, which have its own IRIs."""
-    return model.with_decisions(reified(decisions, "Decision"))
-
-
-def overruled(earlier: Iterable[Row], later: Iterable[Row]) -> list[Row]:
-    """One decision for each pair. A later "no match" undoes a tag's accepted pairs, and the reverse."""
-    by_tag: dict[str, dict[str, Row]] = defaultdict(dict)
-    for row in (*earlier, *later):
-        rows = by_tag[row.subject]
-        if isinstance(row, NoMatch):
-            for accepted in Alignment(tuple(rows.values())).pairs:
-                del rows[accepted.object]
-        elif not row.negated:
-            rows.pop(NO_TERM, None)
-        rows[_key(row)[1]] = row
-    return [row for rows in by_tag.values() for row in rows.values()]
 
 
 def _with_marks(source: Iterable[Row], model: Model, resolver: RowResolver) -> list[Row]:
     rows = list(source)
     if not any(row.mark_lost for row in rows):
         return rows
-    from genrebridge.alignment.aligning import align  # it imports this module
+    from genrebridge.alignment.aligning import align  # slow to import, and seldom needed here
 
     # The sheet may be older than the bridge's decisions.
     models = [model, with_only_decisions(model, ())] if stored_decisions(model) else [model]
@@ -153,23 +169,7 @@ def _is_proposal(row: Row) -> bool:
     return ours and not row.reviewed
 
 
-def _conflicts(rows: list[Row]) -> Iterator[str]:
-    accepted = Alignment(tuple(rows)).pairs
-    by_triple, by_subject = (
-        {pair.triple: pair for pair in accepted},
-        {pair.subject: pair for pair in accepted},
-    )
-    for row in rows:
-        if isinstance(row, NoMatch):
-            rival, denial = by_subject.get(row.subject), "says that nothing matches"
-        else:
-            rival, denial = by_triple.get(row.triple) if row.negated else None, "rejects it"
-        if rival:
-            first = rival.place or f"a row for <{rival.subject}>"
-            yield f"{first} accepts '{rival.object_label}', but {row.place or 'another'} {denial}"
-
-
-def _notes(untouched: list[Row], stated: list[Row]) -> Iterator[str]:
+def _notes(untouched: list[Row], stated: list[Row], remarks: list[Remark]) -> Iterator[str]:
     if any(row.mark_lost for row in untouched):
         yield "the `other` column is gone or empty, so rows that agree with the bridge's proposals count as unedited"
     yield from _first_few(
@@ -181,9 +181,14 @@ def _notes(untouched: list[Row], stated: list[Row]) -> Iterator[str]:
     )
     unsure = (row for row in stated if row.mark_lost and not (isinstance(row, Pair) and row.negated))
     yield from _first_few([f"{row.place}: taken as a decision" for row in unsure])
+    yield from _first_few([f"{row.place}: kept, but it decides nothing, as {row.reason}" for row in remarks])
+    denials = [f"{row.place}: it denies only {row.denies.curie}" for row in stated if row.denies]
+    yield from _first_few(denials)
+    if denials:
+        yield "a denial changes no score; to rule out every relation, use the predicate skos:mappingRelation"
     if count := sum(row.stated_unreviewed and not row.reviewed for row in stated):
         yield (
-            f"accepted {count:,} mappings that the file marks as unreviewed, since RDF is taken whole; "
+            f"accepted {count:,} mappings that the file marks as unreviewed, since it is taken whole; "
             "to pass on decisions alone, export with --reviewed-only"
         )
 
@@ -193,31 +198,9 @@ def _first_few(lines: list[str]) -> list[str]:
     return [*lines[:_ROWS_NAMED], f"and {more:,} more like these"] if more > 0 else lines
 
 
-def _one_for_each_pair(implied: list[Row], stated: list[Row]) -> list[Row]:
-    """The decisions of one file. Rejecting a pair as one relation and accepting it as another retypes it."""
-    accepted = {_key(pair): pair.relation for pair in Alignment(tuple(stated)).pairs}
-    retyping = [
-        row
-        for row in stated
-        if isinstance(row, NoMatch)
-        or not row.negated
-        or accepted.get(_key(row), row.relation) is row.relation
-    ]
-    return overruled(implied, retyping)
-
-
-def _key(row: Row) -> tuple[str, str]:
-    return row.subject, row.object if isinstance(row, Pair) else NO_TERM
-
-
 def _replaced_proposals(row: Row, resolved: list[Row], model: Model) -> Iterator[Pair]:
     """Pointing our row at another tag rejects the one that we proposed."""
     if row.proposed_object in model.derivation.target_index:
         for each in resolved:
-            if isinstance(each, Pair) and each.object != row.proposed_object and not each.negated:
+            if isinstance(each, Pair) and is_accepted(each) and each.object != row.proposed_object:
                 yield Pair(each.subject, each.relation, row.proposed_object, negated=True)
-
-
-def _as_decision(row: Row) -> Row:
-    row = replace(row, reviewed=True, justification=Justification.MANUAL, items=None)
-    return replace(row, confidence=1.0, similarity=None) if isinstance(row, Pair) else row

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from genrebridge.alignment.formats.pairs import Pair, Relation, Row
+from genrebridge.alignment.formats.pairs import Pair, Relation, Row, by_hand
 from genrebridge.alignment.formats.terms import NO_TERM, comment_check
 from genrebridge.alignment.resolution import RowResolver
 
@@ -35,9 +35,8 @@ class LostMarks:
         edited = (origin.relation, origin.object) != (read.relation, target)
         same_comment = comment_check(origin.comment) == comment
         return replace(
-            row,
+            by_hand(row) if edited else row,
             proposed_object=read.object if origin.object == target else origin.object,
-            reviewed=row.reviewed or edited,
             label_changed=read.object_label != origin.object_label,
             comment="" if edited and same_comment else row.comment,
             comment_changed=not same_comment,

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
 
-from genrebridge.alignment.formats.pairs import NoMatch, Pair, Row
+from genrebridge.alignment.formats.pairs import NoMatch, Pair, Relation, Row
 from genrebridge.alignment.naming import scheme_iris
 from genrebridge.errors import InputError
 from genrebridge.model.model import Model
@@ -24,29 +24,43 @@ class RowResolver:
         self._settings = model.derivation.settings
         self._sources = {tag.iri: tag for tag in model.derivation.sources}
         self._targets = {tag.iri: tag for tag in model.derivation.targets}
-        self._systems = {
-            iri: name for name, iri in scheme_iris(model).items() if name != self._settings.target
-        }
+        schemes, target = scheme_iris(model), self._settings.target
+        self._systems = {iri: name for name, iri in schemes.items() if name != target}
         self._systems |= {vocabulary_iri(name): name for name in self._settings.sources}
+        self._target_schemes = {schemes[target], vocabulary_iri(target), target} - self._systems.keys()
         self._with_own_iris = {
             tag.system for tag in self._sources.values() if not tag.iri.startswith(VOCABULARY)
         }
+        self._spellings: dict[str, Tag] = {}  # the first of those that differ only in case
         self.unlisted: dict[str, Tag] = {}
 
     def resolve(self, row: Row) -> list[Row]:
-        """The row for each source tag that its subject names. There is at least one."""
+        """The row for each tag that its subject names. There is at least one."""
         try:
+            if self._is_about_target(row):
+                return [self._meaning(row)]
             if isinstance(row, NoMatch):
                 return [replace(row, subject=iri) for iri in self._subjects(row)]
-            if self._runs_backwards(row):
-                row = row.inverted()
-            target = self._object(row)
-            return [
-                replace(row, subject=iri, object=target.iri, object_label=target.name)
-                for iri in self._subjects(row)
-            ]
+            pair = row.inverted() if self.runs_backwards(row) else row
+            targets = self._objects(pair)
+            return [self._paired(pair, iri, target) for iri in self._subjects(pair) for target in targets]
         except InputError as error:
             raise InputError(f"{row.place}: {error}" if row.place else str(error), error.offenders) from None
+
+    def knows_either(self, tag: str, target: str) -> bool:
+        """Whether two cells name a tag of the bridge, as a header does not."""
+        if target.casefold() == self._settings.target.casefold() and not self._named_targets(target):
+            return False
+        listed = any(not is_unlisted(each) for each, _ in self._model.resolver.resolve(tag))
+        return listed or bool(self._named_targets(tag) or self._listed_targets(target))
+
+    def why_silent_on_target(self, row: Row, *, in_backward_file: bool) -> str:
+        """The reason, if a row about a target tag says nothing of what it means."""
+        if row.of_target or not self._is_about_target(row):
+            return ""
+        if isinstance(row, NoMatch) and (in_backward_file or row.object_source in self._systems):
+            return "it says only that no source tag matches a target tag"
+        return f"it denies only {row.denies.curie} of a target tag" if row.denies else ""
 
     def is_relabelled(self, row: Row) -> bool:
         """Whether a person typed another tag's name over the object's label, and left our id beside it."""
@@ -72,8 +86,10 @@ class RowResolver:
                     )
         return None
 
-    def _runs_backwards(self, pair: Pair) -> bool:
-        subject, target = self.own_iri(pair.subject), self.own_iri(pair.object)
+    def runs_backwards(self, row: Row) -> bool:
+        if isinstance(row, NoMatch) or row.of_target:
+            return False
+        subject, target = self.own_iri(row.subject), self.own_iri(row.object)
         forwards = subject in self._sources and target in self._targets
         return not forwards and subject in self._targets and target in self._sources
 
@@ -87,17 +103,71 @@ class RowResolver:
                     return minted
         return iri
 
-    def _object(self, pair: Pair) -> Tag:
-        if target := self._targets.get(self.own_iri(pair.object)):
+    def _is_about_target(self, row: Row) -> bool:
+        """Whether the subject is a target tag, and the object is a genre of the pivot or nothing."""
+        if row.of_target:
+            return True
+        subject = self.own_iri(row.subject)
+        by_label = not subject and row.subject_source in self._target_schemes
+        if not (subject in self._targets or by_label) or self.runs_backwards(row):
+            return False
+        if isinstance(row, NoMatch) or not row.object:
+            return subject not in self._sources
+        forwards = subject in self._sources and self.own_iri(row.object) in self._targets
+        return not forwards and row.object in self._model.derivation.pivot.index
+
+    def _meaning(self, row: Row) -> Row:
+        row = replace(row, subject=self._target(row.subject, row.subject_label).iri, of_target=True)
+        if isinstance(row, NoMatch):
+            return row
+        pivot, name = self._model.derivation.pivot, row.object_label.casefold()
+        named = (iri for iri, label in zip(pivot.iris, pivot.labels, strict=True) if label.casefold() == name)
+        genres = [row.object] if row.object else list(named)
+        if len(genres) != 1 or genres[0] not in pivot.index:
+            written = row.object or row.object_label
+            raise InputError(f"'{written}' is not one genre of the pivot: give the genre's IRI", [written])
+        label = row.object_label or pivot.labels[pivot.index[genres[0]]]
+        relation = Relation.CLOSE if row.untyped else row.relation
+        return replace(row, object=genres[0], object_label=label, relation=relation, exhaustive=False)
+
+    def _paired(self, pair: Pair, subject: str, target: Tag) -> Pair:
+        """A pair that came with no relation is exact between namesakes, and otherwise broad."""
+        relation = pair.relation
+        if pair.untyped:
+            tag = self._sources.get(subject) or self.unlisted[subject]
+            relation = Relation.EXACT if self._named_targets(tag.label) == [target] else Relation.BROAD
+        label = pair.object_label if pair.object and pair.proposed_object is None else ""
+        return replace(
+            pair, subject=subject, relation=relation, object=target.iri, object_label=label or target.name
+        )
+
+    def _objects(self, pair: Pair) -> list[Tag]:
+        """A cell of a user's table may list several."""
+        labels = self._listed_targets(pair.object_label) if pair.as_typed and not pair.object else []
+        return [self._target(pair.object, label) for label in labels or [pair.object_label]]
+
+    def _listed_targets(self, text: str) -> list[str]:
+        """The names in a list of target tags. It is empty unless they all are."""
+        if self._named_targets(text):
+            return [text]
+        labels = list(dict.fromkeys(tag.label for tag, _ in self._model.resolver.resolve(text)))
+        return labels if all(map(self._named_targets, labels)) else []
+
+    def _named_targets(self, text: str) -> list[Tag]:
+        try:
+            return self._model.resolver.targets(text)
+        except InputError:
+            return []
+
+    def _target(self, iri: str, label: str) -> Tag:
+        if target := self._targets.get(self.own_iri(iri)):
             return target
-        if pair.object:
-            raise InputError(
-                f"the target '{self._settings.target}' has no tag <{pair.object}>", [pair.object]
-            )
-        found = self._model.resolver.targets(pair.object_label)
+        if iri:
+            raise InputError(f"the target '{self._settings.target}' has no tag <{iri}>", [iri])
+        found = self._model.resolver.targets(label)
         if len(found) > 1:
             names = [tag.name for tag in found]
-            raise InputError(f"'{pair.object_label}' names several target tags: {', '.join(names)}", names)
+            raise InputError(f"'{label}' names several target tags: {', '.join(names)}", names)
         return found[0]
 
     def _subjects(self, row: Row) -> list[str]:
@@ -111,18 +181,24 @@ class RowResolver:
             raise InputError(f"no source vocabulary has the tag <{iri}>", [iri])
         text = row.subject_label or local_name(iri)
         matches = self._model.resolver.resolve(text, system)
-        if round(sum(weight for _, weight in matches), 6) != 1:
-            raise InputError(f"'{text}' is not one tag: give each tag a row of its own", [text])
         tags = [tag for tag, _ in matches]
-        if max(Counter(tag.system for tag in tags).values()) > 1:
+        if round(sum(weight for _, weight in matches), 6) != 1:
+            if not row.as_typed and not iri:
+                raise InputError(f"'{text}' is not one tag: give each tag a row of its own", [text])
+            tags = [unlisted_tag(system or "", [text])]  # a listed tag is never split
+        if not row.as_typed and max(Counter(tag.system for tag in tags).values()) > 1:
             names = [tag.name for tag in tags]
             raise InputError(f"'{text}' names several source tags: {', '.join(names)}", names)
-        return [self._listed(tag, had_iri=bool(iri)) if is_unlisted(tag) else tag.iri for tag in tags]
+        return [
+            self._listed(tag, anywhere=bool(iri) or row.as_typed) if is_unlisted(tag) else tag.iri
+            for tag in tags
+        ]
 
-    def _listed(self, tag: Tag, *, had_iri: bool) -> str:
-        """A mere label adds a tag only to a source whose IRIs we mint."""
+    def _listed(self, tag: Tag, *, anywhere: bool) -> str:
+        """Unless it may go `anywhere`, a tag is added only to a source whose IRIs we mint."""
         systems = [tag.system] if tag.system else self._settings.sources or [_SOURCE_OF_LAST_RESORT]
-        system = next((name for name in systems if had_iri or name not in self._with_own_iris), None)
+        minting = (name for name in systems if name not in self._with_own_iris)
+        system = next(minting, systems[0] if anywhere else None)
         if system is None:
             known = {
                 label.text.casefold(): each.name
@@ -133,6 +209,8 @@ class RowResolver:
             near = get_close_matches(tag.name.casefold(), known, n=1)
             hint = f" (did you mean '{known[near[0]]}'?)" if near else ""
             raise InputError(f"there is no tag '{tag.name}' in {' or '.join(systems)}{hint}", [tag.name])
-        iri = tag_iri(system, unlisted_path(tag))
-        self.unlisted[iri] = unlisted_tag(system, unlisted_path(tag))
+        new = unlisted_tag(system, unlisted_path(tag))
+        new = self._spellings.setdefault(new.iri, new)
+        iri = tag_iri(system, unlisted_path(new))
+        self.unlisted[iri] = new
         return iri

@@ -11,7 +11,10 @@ from genrebridge.cli.printing import tell
 
 def decide(
     bridge: options.BridgeFile,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="SSSOM, SKOS, OWL or Alignment format.")],
+    file: Annotated[
+        Path,
+        typer.Argument(metavar="FILE", help="A table of tag and target, or a file of mappings."),
+    ],
     output: options.BridgeOutput,
     accept_all: Annotated[
         bool, typer.Option("--accept-all", help="In an exported sheet, also accept the rows left unedited.")

@@ -17,6 +17,7 @@ class Format(StrEnum):
     owl = "owl"
     sssom = "sssom"
     alignment = "alignment"
+    jskos = "jskos"
     graph = "graph"
 
 
@@ -35,13 +36,15 @@ def export(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="turtle, json-ld, rdf-xml or n-triples; for the graph also trig, n-quads or graphml.",
+            help="turtle, json-ld, rdf-xml or n-triples; for the graph also trig, n-quads or graphml; "
+            "tsv, csv or json for sssom; ndjson or json for jskos.",
         ),
     ] = None,
     license: Annotated[str | None, _iri("--license", "The licence of the alignment.")] = None,
     set_id: Annotated[str | None, _iri("--set-id", "The alignment's own IRI.")] = None,
     creators: Annotated[list[str] | None, _iri("--creator", "Such as an ORCID. Repeat for more.")] = None,
     title: Annotated[str, typer.Option(metavar="TEXT", help="The alignment's title.")] = "",
+    lang: Annotated[str | None, typer.Option(metavar="CODE", help="The labels' language.")] = None,
     base: Annotated[str | None, _iri("--base", "Where the IRIs of tags that came without any start.")] = None,
     min_confidence: Annotated[
         float, typer.Option(min=0, max=1, metavar="X", help="Leave out proposals that are less sure.")
@@ -58,9 +61,9 @@ def export(
         bool, typer.Option("--class-axioms", help="In OWL, add equivalence and subclass axioms.")
     ] = False,
 ) -> None:
-    """Write the typed alignment as SKOS, OWL, SSSOM or Alignment format, or the whole graph."""
+    """Write the typed alignment as SKOS, OWL, SSSOM, JSKOS or Alignment format, or the whole graph."""
     from genrebridge.alignment.formats.pairs import Relation
-    from genrebridge.export.exporting import PAIRS_ONLY, ExportOptions, export_file, suggested_by
+    from genrebridge.export.exporting import WITH_EVERY_ROW, ExportOptions, export_file, suggested_by
     from genrebridge.model.storage import load_model
 
     choices = ExportOptions(
@@ -68,6 +71,7 @@ def export(
         set_id=set_id,
         creators=tuple(creators or ()),
         title=title,
+        lang=lang,
         base=base,
         min_confidence=min_confidence,
         reviewed_only=reviewed_only,
@@ -80,10 +84,15 @@ def export(
     alignment = export_file(load_model(bridge), output, chosen, syntax, choices)
     counts = Counter(pair.relation for pair in alignment.pairs)
     kinds = ", ".join(f"{counts[relation]:,} {relation}" for relation in Relation)
-    others = f"rejected: {len(alignment.rejected):,}; no match: {len(alignment.unmatched):,}"
-    tell(f"pairs: {kinds}" if chosen in PAIRS_ONLY else f"pairs: {kinds}; {others}")
-    if chosen in PAIRS_ONLY and (alignment.rejected or alignment.unmatched):
-        tell(f"not written, as the {chosen} format cannot hold them (sssom and owl can): {others}")
+    others = {"rejected": len(alignment.rejected), "no match": len(alignment.unmatched)}
+    rare = {"denied": alignment.denied, "meanings": alignment.meanings, "remarks": alignment.remarks}
+    others |= {name: len(rows) for name, rows in rare.items() if rows}
+    if chosen == "jskos":  # it holds the confirmed ones
+        others["no match"] -= sum(row.reviewed for row in alignment.unmatched)
+    listed = "; ".join(f"{name}: {count:,}" for name, count in others.items())
+    tell(f"pairs: {kinds}; {listed}" if chosen in WITH_EVERY_ROW else f"pairs: {kinds}")
+    if chosen not in WITH_EVERY_ROW and any(others.values()):
+        tell(f"not written, as the {chosen} format cannot hold them (sssom and owl can): {listed}")
     # What a person decided is always named, so it comes first.
     dropped = sorted(alignment.dropped, key=lambda clash: not clash.pair.reviewed)
     shown = max(_CLASHES_SHOWN, sum(clash.pair.reviewed for clash in dropped))

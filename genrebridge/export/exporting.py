@@ -1,34 +1,37 @@
 """A bridge's alignment or its whole graph, as a file that other tools read."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
-from pyoxigraph import NamedNode, RdfFormat, parse
+from pyoxigraph import RdfFormat, parse
 
-from genrebridge.alignment.aligning import align, align_anchors
 from genrebridge.alignment.formats.formats import alignment_bytes
-from genrebridge.alignment.formats.pairs import Alignment, Pair, Row
-from genrebridge.alignment.naming import ALIGNMENTS
+from genrebridge.alignment.formats.pairs import Alignment
 from genrebridge.errors import InputError
+from genrebridge.export.publishing import ExportOptions as ExportOptions
+from genrebridge.export.publishing import published
 from genrebridge.files import PathLike
 from genrebridge.model.model import Model
-from genrebridge.ontology.namespaces import VOCABULARY, vocabulary_iri
-from genrebridge.ontology.rdf_output import rdf_bytes
+from genrebridge.ontology.rdf_output import rdf_bytes, rdflib_safe
 from genrebridge.sparql.dataset import whole_nquads, without_graph_names
 from genrebridge.sparql.querying import query_prefixes
 from genrebridge.tables.streams import plain_name
 from genrebridge.tables.writing import opened
+
+if TYPE_CHECKING:
+    import rdflib
 
 _TRIPLE_SYNTAXES = ("turtle", "json-ld", "rdf-xml", "n-triples")
 # Each format's syntaxes, the default first.
 SYNTAXES = {
     "skos": _TRIPLE_SYNTAXES,
     "owl": _TRIPLE_SYNTAXES,
-    "sssom": ("tsv", "csv"),
+    "sssom": ("tsv", "csv", "json"),
     "alignment": ("rdf-xml",),
+    "jskos": ("ndjson", "json"),
     "graph": ("trig", "n-quads", "graphml", *_TRIPLE_SYNTAXES),
 }
-PAIRS_ONLY = ("skos", "alignment")  # the formats with no way to state a rejection or a no-match
+WITH_EVERY_ROW = ("sssom", "owl", "graph")  # the others cannot state a rejection
 # The syntax that a suffix names, and the format that it suggests.
 _SUFFIXES = {
     ".ttl": ("turtle", "skos"),
@@ -40,43 +43,15 @@ _SUFFIXES = {
     ".owl": ("rdf-xml", "owl"),
     ".tsv": ("tsv", "sssom"),
     ".csv": ("csv", "sssom"),
+    ".sssom.json": ("json", "sssom"),
+    ".jskos.json": ("json", "jskos"),
+    ".ndjson": ("ndjson", "jskos"),
+    ".jsonl": ("ndjson", "jskos"),
     ".trig": ("trig", "graph"),
     ".nq": ("n-quads", "graph"),
     ".graphml": ("graphml", "graph"),
 }
 _OTHER_TABLES = (".xlsx", ".xls", ".ods", ".parquet")
-_BUILT_IN = vocabulary_iri("id3v1")
-
-
-@dataclass(frozen=True, kw_only=True)
-class ExportOptions:
-    """Which rows to publish, and what to say about them."""
-
-    license: str | None = None  # an IRI, as the set id, the creators and the base are
-    set_id: str | None = None
-    creators: tuple[str, ...] = ()
-    title: str = ""
-    base: str | None = None  # where the IRIs of tags that came without any should start
-    min_confidence: float = 0.0
-    reviewed_only: bool = False
-    system: str | None = None  # one source vocabulary
-    all_pairs: bool = False  # for a source that came from an item table, not only each tag's best
-    anchors: bool = False  # the source tags' anchors in DBpedia, in place of their pairs with the target
-    class_axioms: bool = False
-
-    def __post_init__(self) -> None:
-        if isinstance(self.creators, str):
-            object.__setattr__(self, "creators", (self.creators,))
-        named = [("licence", self.license), ("set id", self.set_id), ("base", self.base)]
-        for what, iri in (*named, *(("creator", creator) for creator in self.creators)):
-            try:
-                NamedNode("urn:" if iri is None else iri)
-            except ValueError as error:
-                raise InputError(
-                    f"the {what} must be an IRI, such as https://…, and not {iri!r}", [iri]
-                ) from error
-        if not 0 <= self.min_confidence <= 1:
-            raise InputError(f"the least confidence must be from 0 to 1, and not {self.min_confidence}")
 
 
 @dataclass(frozen=True)
@@ -95,6 +70,8 @@ def export(
     if format not in SYNTAXES:
         raise InputError(f"'{format}' is not an export format: choose from {', '.join(SYNTAXES)}", [format])
     syntax = syntax or SYNTAXES[format][0]
+    if syntax == "json-ld" and "json" in SYNTAXES[format]:  # `.json` names both
+        syntax = "json"
     if syntax not in SYNTAXES[format]:
         raise InputError(
             f"{format} cannot be written as {syntax}, only as {', '.join(SYNTAXES[format])}", [syntax]
@@ -110,8 +87,8 @@ def export(
         raise InputError(
             "the whole graph keeps its own IRIs and holds the anchors: leave out the base and anchors"
         )
-    alignment = published(model, replace(options, all_pairs=True))
-    return Export(_graph_bytes(model, alignment, syntax), alignment)
+    alignment = published(model, replace(options, all_pairs=True), as_filed=False)
+    return Export(_graph_bytes(model, alignment, syntax, options.lang), alignment)
 
 
 def export_file(
@@ -129,76 +106,35 @@ def export_file(
     return result.alignment
 
 
+def export_graph(model: Model, format: str = "skos", options: ExportOptions | None = None) -> "rdflib.Graph":
+    """An RDF format as an rdflib graph. The whole graph is a Dataset, whose default graph is the union."""
+    import rdflib
+
+    if format in ("sssom", "jskos"):
+        raise InputError(f"{format} is not RDF: choose skos, owl, alignment or graph", [format])
+    graph = rdflib.Dataset(default_union=True) if format == "graph" else rdflib.Graph()
+    syntax, parser = {"graph": ("n-quads", "nquads"), "alignment": ("rdf-xml", "xml")}.get(
+        format, ("n-triples", "nt")
+    )
+    content = export(model, format, syntax, options).content
+    graph.parse(data=content if parser == "xml" else rdflib_safe(content), format=parser)
+    return graph
+
+
 def suggested_by(path: PathLike | None) -> tuple[str | None, str]:
     """The syntax and the format for a file's suffix."""
     suffix = plain_name(path).suffix.lower() if path else ""
     if suffix in _OTHER_TABLES:
         raise InputError(f"cannot write {path}: name it .tsv or .csv, which spreadsheets open", [suffix])
-    return _SUFFIXES.get(suffix, (None, "skos"))
+    double = "".join(plain_name(path).suffixes[-2:]).lower() if path else ""
+    return _SUFFIXES.get(double) or _SUFFIXES.get(suffix, (None, "skos"))
 
 
-def published(model: Model, options: ExportOptions) -> Alignment:
-    """The rows that the options choose, with their metadata."""
-    whole = align_anchors(model) if options.anchors else align(model, all_pairs=options.all_pairs)
-    sources = model.derivation.settings.sources
-    if options.system not in (None, *sources):
-        raise InputError(
-            f"the bridge has no source '{options.system}'; it has {', '.join(sources)}", [options.system]
-        )
-    subjects = {tag.iri for tag in model.derivation.sources if options.system in (None, tag.system)}
-    rows = [
-        row for row in whole if row.subject in subjects and (row.reviewed or _is_sure_enough(row, options))
-    ]
-    rebase = _rebaser(options.base)
-    metadata = replace(
-        whole.metadata,
-        id=options.set_id or rebase(whole.metadata.id),
-        license=options.license or whole.metadata.license,
-        creators=tuple(options.creators),
-        title=options.title,
-        subject_source=rebase(
-            rows[0].subject_source if options.system and rows else whole.metadata.subject_source
-        ),
-        object_source=rebase(whole.metadata.object_source),
-        prefixes=tuple((name, rebase(namespace)) for name, namespace in whole.metadata.prefixes),
-    )
-    return replace(
-        whole, rows=tuple(_rebased(row, rebase) if options.base else row for row in rows), metadata=metadata
-    )
-
-
-def _is_sure_enough(row: Row, options: ExportOptions) -> bool:
-    confidence = (row.confidence or 0.0) if isinstance(row, Pair) else 0.0
-    return not options.reviewed_only and confidence >= options.min_confidence
-
-
-def _rebaser(base: str | None) -> Callable[[str], str]:
-    def rebase(iri: str) -> str:
-        if base is None or f"{iri}/".startswith(_BUILT_IN + "/"):
-            return iri
-        ours = next((stem for stem in (VOCABULARY, ALIGNMENTS) if iri.startswith(stem)), None)
-        return (
-            base + ("" if base.endswith(("/", "#", ":")) else "/") + iri.removeprefix(ours) if ours else iri
-        )
-
-    return rebase
-
-
-def _rebased(row: Row, rebase: Callable[[str], str]) -> Row:
-    row = replace(row, object=rebase(row.object)) if isinstance(row, Pair) else row
-    return replace(
-        row,
-        subject=rebase(row.subject),
-        subject_source=rebase(row.subject_source),
-        object_source=rebase(row.object_source),
-    )
-
-
-def _graph_bytes(model: Model, alignment: Alignment, syntax: str) -> bytes:
+def _graph_bytes(model: Model, alignment: Alignment, syntax: str, lang: str | None) -> bytes:
     if syntax == "graphml":
         from genrebridge.export.graphml import graphml
 
-        return graphml(model, alignment)
+        return graphml(model, alignment, lang)
     nquads = whole_nquads(model, alignment)
     if syntax not in ("n-quads", "trig"):
         nquads = without_graph_names(nquads)

@@ -10,7 +10,7 @@ from genrebridge.model.model import Model
 from genrebridge.ontology.rdf_output import xml_safe
 
 
-def graphml(model: Model, alignment: Alignment) -> bytes:
+def graphml(model: Model, alignment: Alignment, lang: str | None = None) -> bytes:
     """Nodes are IRIs with a `label`, a `role` and a `vocabulary`. Edges point upwards, with a `kind`."""
     derivation, pivot = model.derivation, model.derivation.pivot
     graph: nx.MultiDiGraph[str] = nx.MultiDiGraph()
@@ -18,7 +18,8 @@ def graphml(model: Model, alignment: Alignment) -> bytes:
         graph.add_node(iri, label=xml_safe(label), role="pivot", vocabulary="pivot")
     for role, tags in (("source", derivation.sources), ("target", derivation.targets)):
         for tag in tags:
-            graph.add_node(tag.iri, label=xml_safe(tag.name), role=role, vocabulary=tag.system)
+            label = tag.name if tag.label_in(lang) == tag.label else tag.label_in(lang)
+            graph.add_node(tag.iri, label=xml_safe(label), role=role, vocabulary=tag.system)
 
     edges = [
         (pivot.iris[low], pivot.iris[high], EDGE_KINDS[kind], 1.0) for low, high, kind in pivot.edges.tolist()

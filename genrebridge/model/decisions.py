@@ -19,15 +19,17 @@ IMPLIED = STRENGTHS["broad"]
 def read_decisions(graph: Graph) -> Decisions:
     """What the decisions graph says, and where it is silent, the mappings that the vocabularies state.
 
-    An accepted pair outranks its rejection as another relation.
+    An accepted pair outranks its rejection as another relation. A denial of one relation fixes no score.
     """
     strengths = {f"{SKOS}{relation}Match": strength for relation, strength in STRENGTHS.items()}
     decisions: dict[str, dict[str, float]] = defaultdict(dict)
-    for source, relation, target, modifier in graph.rows("graph/decisions"):
+    for source, relation, target, modifier, exhaustive in graph.rows("graph/decisions"):
         if relation.value in strengths and not (modifier and target.value == NO_MATCH):
             strength = REJECTED if modifier or target.value == NO_MATCH else strengths[relation.value]
             decided = decisions[source.value]
             decided[target.value] = max(strength, decided.get(target.value, REJECTED))
+            if exhaustive:
+                decided[NO_MATCH] = REJECTED
     for source, relation, target in sorted(
         graph.rows("graph/stated-pairs"), key=lambda row: -strengths[row[1].value]
     ):

@@ -50,7 +50,12 @@ def is_rdf(path: PathLike) -> bool:
 
 def read_triples(path: PathLike) -> list[Triple]:
     """The triples of an RDF file, from all of its graphs. Relative IRIs resolve against the file's name."""
-    text, name = read_text(path), plain_name(path)
+    return parse_triples(read_text(path), path)
+
+
+def parse_triples(text: str, path: PathLike) -> list[Triple]:
+    """The same, from the file's text."""
+    name = plain_name(path)
     syntax = _SYNTAXES.get(name.suffix.lower(), RdfFormat.TURTLE)
     base = f"{BASE}file/{slug(name.stem)}"
     try:

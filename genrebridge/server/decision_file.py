@@ -3,10 +3,11 @@
 import logging
 import os
 import shutil
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock
@@ -71,10 +72,12 @@ class DecisionFile:
             read_alignment(self.path) if content else Alignment((), replace(ours, id=f"{ours.id}/decisions"))
         )
         review = read_review(model, found)
-        snapshot = Snapshot.of(base.listing(review.unlisted), review.decisions)
-        proposals = tuple(row for row in found if row.proposed_object is not None and not row.reviewed)
+        base = base.listing(review.unlisted).meaning(review.decisions)
+        snapshot = Snapshot.of(base, review.decisions, replace(review.decided, rows=()))
         prefixes = (*ours.prefixes, *found.metadata.prefixes)
-        self._proposals = Alignment(proposals, replace(found.metadata, prefixes=prefixes))
+        self._proposals = Alignment(
+            review.untouched, replace(found.metadata, prefixes=prefixes), remarks=review.remarks
+        )
         self._is_foreign = content not in (b"", self._content(review.decisions))
         self._seen = stamp
         return snapshot
@@ -94,14 +97,21 @@ class DecisionFile:
         self._seen = self.stamp()
 
     def _content(self, decisions: Iterable[Row]) -> bytes:
-        rows = {key_of(row): row for row in (*self._proposals, *decisions)}
-        return sssom_text(replace(self._proposals, rows=tuple(rows.values()))).encode()
+        """A decision takes the place of the proposal on its pair."""
+        rows: dict[Key, list[Row]] = defaultdict(list)
+        for row in self._proposals:
+            rows[key_of(row)].append(row)
+        for row in decisions:
+            rows[key_of(row)] = [*(other for other in rows[key_of(row)] if other.reviewed), row]
+        return sssom_text(replace(self._proposals, rows=tuple(chain(*rows.values())))).encode()
 
     def _keep_a_copy(self) -> None:
-        """Another program wrote the file, so it may hold columns or metadata that ours will lack."""
+        """The file is not as we would write it: its layout, or its comments, would be lost."""
         names = (self.path.with_name(f"{self.path.name}.{number}.bak") for number in count(1))
         copy = next(name for name in names if not name.exists())
         with self.path.open("rb") as original, atomic_write(copy) as stream:
             shutil.copyfileobj(original, stream)
         self._is_foreign = False
-        logger.warning("%s was written by another program; it is kept as %s", self.path, copy.name)
+        logger.warning(
+            "%s was last written by something else; that version is kept as %s", self.path, copy.name
+        )

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 
-from genrebridge.alignment.decisions import overruled, stored_decisions
-from genrebridge.alignment.formats.pairs import Row
+from genrebridge.alignment.formats.pairs import Alignment, Row
 from genrebridge.alignment.formats.statements import reified
+from genrebridge.alignment.overruling import in_force, overruled
+from genrebridge.alignment.stored import Ledger, ledger_of, with_ledger
 from genrebridge.bridge import Bridge
 from genrebridge.limits import MAX_TAG_LENGTH
 from genrebridge.model.decisions import read_decisions
@@ -26,14 +27,22 @@ _revisions = count()
 class Base:
     """The bridge as it was saved, and what no decision changes."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, stored: Ledger | None = None) -> None:
         self.model = model
-        self.stored = stored_decisions(model)
+        self.stored = stored or ledger_of(model)
         _ = model.prior, model.resolver  # made now, so that every snapshot shares them
 
     def listing(self, tags: Collection[Tag]) -> "Base":
         """With these tags, which someone has decided on, added to the source vocabularies."""
-        return Base(self.model.with_source_tags(tags)) if tags else self
+        return Base(self.model.with_source_tags(tags), self.stored) if tags else self
+
+    def meaning(self, filed: Iterable[Row]) -> "Base":
+        """With the target tags read as the file says, which takes a new derivation."""
+        rows = overruled(self.stored.rows, (row for row in filed if row.of_target))
+        ledger = replace(self.stored, rows=tuple(rows))
+        if ledger.meanings == ledger_of(self.model).meanings:
+            return self
+        return Base(with_ledger(self.model, ledger), self.stored)
 
     def items(self, tag: Tag) -> int | None:
         """How many items carry the tag: in the table that it came from, or else in the annotations."""
@@ -76,7 +85,7 @@ class Base:
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """`filed` holds the decisions in the file, and `decisions` all that are in force.
+    """`filed` holds the decisions in the file, and `decisions` those in force that fix scores.
 
     `bridge` scores by them, but its graph lacks them: copying a graph is too slow to do for each decision.
     """
@@ -85,25 +94,33 @@ class Snapshot:
     filed: tuple[Row, ...]
     decisions: tuple[Row, ...]
     bridge: Bridge
+    rest: Alignment  # the file's metadata and remarks
     revision: int = field(default_factory=_revisions.__next__)
     met: set[tuple[str, str | None]] = field(
         default_factory=set
     )  # texts and systems that `bridge` has cached
 
     @classmethod
-    def of(cls, base: Base, filed: Collection[Row]) -> "Snapshot":
-        plain = cls(base, (), tuple(base.stored), Bridge(base.model))
+    def of(cls, base: Base, filed: Collection[Row], rest: Alignment) -> "Snapshot":
+        plain = cls(base, (), (), Bridge(base.model), rest)
         return plain.changed(filed, {row.subject for row in filed})
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        """What the bridge's graph would hold with the file's decisions in it."""
+        return self.base.stored.adding(replace(self.rest, rows=self.filed))
 
     def changed(self, filed: Iterable[Row], subjects: Collection[str]) -> "Snapshot":
         """The snapshot for a file that differs in the decisions about these source tags."""
         filed = tuple(filed)
-        decisions = tuple(overruled(self.base.stored, filed))
+        rows = [
+            row for row in overruled(self.base.stored.rows, filed) if not row.denies and not row.of_target
+        ]
         graph = Graph()
-        graph.add(DECISIONS_GRAPH, reified((row for row in decisions if row.subject in subjects), "Decision"))
+        graph.add(DECISIONS_GRAPH, reified((row for row in rows if row.subject in subjects), "Decision"))
         scores = {iri: each for iri, each in self.bridge.model.decisions.items() if iri not in subjects}
         model = self.base.model.with_same_prior(decisions=scores | dict(read_decisions(graph)))
-        return Snapshot(self.base, filed, decisions, Bridge(model))
+        return Snapshot(self.base, filed, tuple(in_force(rows)), Bridge(model), self.rest)
 
     def warm_up(self) -> None:
         """Score the most frequent source tags now, so that the first requests are as quick as later ones."""

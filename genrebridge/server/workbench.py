@@ -6,14 +6,13 @@ import queue
 import struct
 import sys
 import threading
-from collections.abc import Sequence
 from functools import cached_property
 
 from pyoxigraph import Store
 
 from genrebridge.alignment.aligning import align
-from genrebridge.alignment.decisions import with_only_decisions
-from genrebridge.alignment.formats.pairs import Alignment, Row
+from genrebridge.alignment.formats.pairs import Alignment
+from genrebridge.alignment.stored import Ledger, with_ledger
 from genrebridge.model.model import Model
 from genrebridge.sparql.querying import query_prefixes, query_store
 
@@ -26,14 +25,14 @@ class Workbench:
     model: Model
     _base: Model
 
-    def load(self, base: Model | None, decisions: Sequence[Row]) -> None:
+    def load(self, base: Model | None, ledger: Ledger) -> None:
         """With no `base`, the last one stays."""
         if base is not None:
             self._base = base
             _ = base.prior  # made now, so that it outlasts changes to the decisions
         for derived in ("alignment", "dataset"):
             vars(self).pop(derived, None)
-        self.model = with_only_decisions(self._base, decisions)
+        self.model = with_ledger(self._base, ledger)
 
     @cached_property
     def alignment(self) -> Alignment:

@@ -44,7 +44,7 @@ class Worker:
             )
         if self._base is not snapshot.base or self._revision != snapshot.revision:
             base = None if self._base is snapshot.base else snapshot.base.model
-            await self.run(partial(Workbench.load, base=base, decisions=snapshot.decisions))
+            await self.run(partial(Workbench.load, base=base, ledger=snapshot.ledger))
             self._base, self._revision, self._resting_bytes = snapshot.base, snapshot.revision, None
 
     async def run(self, job: Job[T]) -> T:

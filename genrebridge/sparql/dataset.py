@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 from pyoxigraph import NamedNode, RdfFormat, Store
 
 from genrebridge.alignment.aligning import align
-from genrebridge.alignment.decisions import stored_decisions
 from genrebridge.alignment.formats.pairs import Alignment
 from genrebridge.alignment.formats.rdf_writer import linkset_triples
 from genrebridge.alignment.formats.statements import reified, row_triple
 from genrebridge.alignment.measures import BridgeMeasures
+from genrebridge.alignment.stored import stored_decisions
 from genrebridge.model.model import Model
 from genrebridge.ontology.namespaces import (
     ALIGNMENT_GRAPH,

@@ -77,7 +77,8 @@ class QueryResult:
         """The result in one of `media_types`. A graph can also be `csv` or `tsv`; its `json` is JSON-LD."""
         if format in ("csv", "tsv"):
             header, rows = self.table
-            return "".join(delimited_line(row, format) for row in (header, *rows)).encode()
+            end = "\r\n" if format == "csv" else "\n"  # as the SPARQL results format has it
+            return "".join(delimited_line(row, format)[:-1] + end for row in (header, *rows)).encode()
         format = "json-ld" if self.is_graph and format == "json" else format
         if format not in self.media_types:
             choices = ", ".join(self.media_types)

@@ -53,6 +53,18 @@ def delimited_preamble(stream: Stream, expected: Set[str]) -> list[list[str]]:
     return [row for text in top for _, row in _rows(text, separator)]
 
 
+def delimited_rows(stream: Stream) -> list[list[str]]:
+    """Every row as it stands, split at the separator that gives most of them several cells."""
+    text = b"".join(utf8_blocks(stream)).decode()
+
+    def fit(separator: str) -> tuple[int, int]:
+        widths = [len(row) for _, row in islice(_rows(text, separator), SAMPLE_ROWS) if len(row) > 1]
+        return len(widths), -len(set(widths))
+
+    rows = _rows(text, max("\t;,|", key=fit))
+    return [[cell[1:] if re.match(GUARDED, cell) else cell for cell in row] for _, row in rows]
+
+
 def delimited_separator(stream: Stream, expected: Set[str]) -> str:
     return _find_layout(next(utf8_blocks(stream), b""), expected, stream.name)[0]
 

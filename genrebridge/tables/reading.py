@@ -10,12 +10,17 @@ import polars as pl
 from genrebridge.errors import InputError
 from genrebridge.files import PathLike
 from genrebridge.tables.cells import as_text, trimmed
-from genrebridge.tables.delimited import delimited_preamble, delimited_separator, read_delimited
+from genrebridge.tables.delimited import (
+    delimited_preamble,
+    delimited_rows,
+    delimited_separator,
+    read_delimited,
+)
 from genrebridge.tables.frames import frame_batches
 from genrebridge.tables.names import HEADER_NAMES, clean_names, find_column, fold_name, need_column
 from genrebridge.tables.records import read_json
 from genrebridge.tables.streams import Stream, display_name, open_stream, plain_name
-from genrebridge.tables.workbook import read_workbook, with_types, workbook_preamble
+from genrebridge.tables.workbook import read_workbook, with_types, workbook_preamble, workbook_rows
 
 
 class Frame(Protocol):
@@ -80,6 +85,18 @@ def read_preamble(path: PathLike, *, expected: Iterable[str] = ()) -> list[list[
         if stream.peek(4) in _WORKBOOKS:
             return workbook_preamble(stream.read_all(), sheet, names, stream.name)
         return delimited_preamble(stream, names)
+
+
+def read_rows(path: PathLike, *, expected: Iterable[str] = ()) -> list[list[str]]:
+    """Every row of a small table that may have no header. `expected` names help to choose a sheet."""
+    file, sheet = path_and_sheet(path)
+    with open_stream(file) as stream:
+        if stream.peek(4) in _WORKBOOKS:
+            return workbook_rows(stream.read_all(), sheet, set(map(fold_name, expected)), stream.name)
+        if not stream.peek(6).startswith((b"PAR1\x15", b"ARROW1")):
+            return delimited_rows(stream)
+    table = read_table(path).fill_null("")
+    return [table.columns, *map(list, table.rows())]
 
 
 def csv_separator(source: TableSource) -> str:

@@ -54,6 +54,11 @@ def workbook_preamble(data: bytes, sheet: str | None, expected: Set[str], name: 
     return [list(row) for row in cells.head(header.index).fill_null("").rows()]
 
 
+def workbook_rows(data: bytes, sheet: str | None, expected: Set[str], name: str) -> list[list[str]]:
+    """Every row as it stands."""
+    return [list(row) for row in _choose_sheet(data, sheet, expected, name)[1].fill_null("").rows()]
+
+
 def _choose_sheet(
     data: bytes, sheet: str | None, expected: Set[str], name: str
 ) -> tuple[Header, pl.DataFrame]:

@@ -1,3 +1,5 @@
+from datetime import date, timedelta
+
 import pytest
 
 from genrebridge import Bridge
@@ -7,6 +9,7 @@ from genrebridge.alignment.formats.pairs import Pair, Relation
 from genrebridge.errors import InputError
 from genrebridge.export.exporting import export
 from genrebridge.server import create_app
+from tests.checkers import MAPPINGS, assert_keeps, sssom_content
 from tests.server.vocabularies import MARKUP, RADIO, SHOP, decide, translated
 
 
@@ -143,9 +146,9 @@ def test_a_decision_that_cannot_be_saved_is_not_in_force(bridge, client, decisio
     assert "Metal" in translated(client, "doom")
 
 
-def test_a_review_sheet_keeps_its_rows_and_a_copy_keeps_its_columns(connect, bridge, decisions):
+def test_a_review_sheet_keeps_its_rows_and_columns_and_a_copy_keeps_its_layout(connect, bridge, decisions):
     lines = export(bridge.model, "sssom").content.decode().splitlines()
-    original = "".join(f"{line}\n" if line[0] == "#" else f"{line}\tmine\n" for line in lines)
+    original = "".join(f"{line}\n" if line[0] == "#" else f"{line}\tmine\n" for line in lines) + "# checked\n"
     decisions.write_text(original, "utf-8")
     before, client = read_alignment(decisions), connect()
     assert in_force(client) == []
@@ -153,8 +156,25 @@ def test_a_review_sheet_keeps_its_rows_and_a_copy_keeps_its_columns(connect, bri
     decide(client, "punk", "accept", "Punk")
     after = read_alignment(decisions)
     assert (len(after), len(after.rejected)) == (len(before), 1)
+    assert {row.slots for row in after if not row.reviewed} == {(("mine", "mine"),)}
     assert [copy.read_text("utf-8") for copy in decisions.parent.glob("*.bak")] == [original]
     assert len(in_force(connect())) == 2
+
+
+def test_a_file_from_elsewhere_keeps_every_slot_through_decisions_and_their_undoing(connect, decisions):
+    decisions.write_bytes((MAPPINGS / "rich.sssom.tsv").read_bytes())
+    before, client = sssom_content(decisions), connect()
+    assert "Jazz" in translated(client, "bebop")
+    undo = decide(client, "dub", "no-match").json()["undo"]
+    (new,) = (row for row in read_alignment(decisions).unmatched)
+    assert date.today() - date.fromisoformat(dict(new.slots)["mapping_date"]) <= timedelta(1)
+    assert translated(connect(), "dub") == {}
+    assert client.post("/api/decisions", json={"decisions": undo}).status_code == 200
+    assert_keeps(sssom_content(decisions), before)
+    (decisions.parent / "out.tsv").write_bytes(
+        client.get("/api/export?format=sssom&reviewed_only=true").content
+    )
+    assert_keeps(sssom_content(decisions.parent / "out.tsv"), before)
 
 
 @pytest.mark.parametrize(("name", "cause"), [("review.xlsx", "must end in .tsv"), ("none/a.tsv", "folder")])

@@ -1,22 +1,27 @@
 """The Alignment format of the OAEI, which VocBench and most ontology matchers exchange."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from urllib.parse import quote
+from xml.etree import ElementTree
 from xml.sax.saxutils import escape, quoteattr
 
 from pyoxigraph import Literal, NamedNode, Triple
 
 from genrebridge.alignment.formats.curies import namespace_of
-from genrebridge.alignment.formats.pairs import Alignment, Pair, Relation, Row, SetMetadata
+from genrebridge.alignment.formats.pairs import Alignment, Entry, Relation, SetMetadata
 from genrebridge.alignment.formats.rdf_reader import set_metadata
+from genrebridge.alignment.formats.rdf_writer import set_node, set_properties
+from genrebridge.alignment.formats.slots import PAV, true_of_all
 from genrebridge.alignment.formats.statements import Description, Term, annotations, describe
-from genrebridge.alignment.formats.terms import ALIGN, SSSOM, read_score, score_text
+from genrebridge.alignment.formats.terms import ALIGN, SSSOM, is_denial, is_relation, read_score, score_text
 from genrebridge.errors import InputError
-from genrebridge.ontology.namespaces import DCT, GB, RDF, RDFS, XSD
+from genrebridge.ontology.namespaces import DCT, GB, OWL, PROV, RDF, RDFS, XSD
 from genrebridge.ontology.rdf_output import xml_safe
 
 _SYMBOLS = {Relation.EXACT: "=", Relation.BROAD: "<", Relation.NARROW: ">"}
-_EXTENSIONS = {DCT: "dct", GB: "gb", RDFS: "rdfs", SSSOM: "sssom"}
+_EXTENSIONS = {DCT: "dct", GB: "gb", OWL: "owl", PAV: "pav", PROV: "prov", RDFS: "rdfs", SSSOM: "sssom"}
 _WITHOUT_HASH = ALIGN.removesuffix("#")
 _SEVERAL_SOURCES = "/sources"
 _VOCBENCH = "http://semanticturkey.uniroma2.it#"
@@ -28,19 +33,16 @@ def alignment_xml(alignment: Alignment) -> str:
 
 
 def _lines(alignment: Alignment) -> Iterator[str]:
-    metadata = alignment.metadata
+    metadata = true_of_all(alignment)
     yield '<?xml version="1.0" encoding="utf-8"?>'
     yield f'<rdf:RDF xmlns="{ALIGN}"'
     yield from (f'    xmlns:{prefix}="{namespace}"' for namespace, prefix in _EXTENSIONS.items())
     yield f'    xmlns:rdf="{RDF}">'
-    yield f"<Alignment rdf:about={quoteattr(metadata.id)}>"
+    yield f"<Alignment rdf:about={quoteattr(set_node(metadata).value)}>"
     yield from ("  <xml>yes</xml>", "  <level>0</level>", "  <type>**</type>")
-    if metadata.title:
-        yield "  " + _element(DCT + "title", Literal(metadata.title))
-    yield "  " + _element(DCT + "license", Literal(metadata.license))
-    yield from ("  " + _element(DCT + "creator", Literal(creator)) for creator in metadata.creators)
+    yield from ("  " + _element(name.value, value) for name, value in set_properties(metadata))
     for side, source in enumerate((metadata.subject_source, metadata.object_source), 1):
-        ontology = quoteattr(source or metadata.id + _SEVERAL_SOURCES)
+        ontology = quoteattr(source or set_node(metadata).value + _SEVERAL_SOURCES)
         yield f"  <onto{side}><Ontology rdf:about={ontology}/></onto{side}>"
     for pair in sorted(alignment.pairs, key=lambda pair: pair.triple):
         measure = score_text(1.0 if pair.confidence is None else pair.confidence)
@@ -59,7 +61,27 @@ def _element(name: str, value: Term) -> str:
     """An extension. The Alignment API takes only text as its value."""
     namespace = namespace_of(name)
     tag = f"{_EXTENSIONS[namespace]}:{name.removeprefix(namespace)}"
-    return f"<{tag}>{escape(value.value, {chr(13): '&#13;'})}</{tag}>"
+    language = f' xml:lang="{value.language}"' if isinstance(value, Literal) and value.language else ""
+    return f"<{tag}{language}>{escape(value.value, {chr(13): '&#13;'})}</{tag}>"
+
+
+def as_rdf_xml(text: str) -> str:
+    """The file of a matcher that writes the format as plain XML, with attributes that RDF/XML forbids.
+
+    Any other text comes back as it is.
+    """
+    if _WITHOUT_HASH not in text:
+        return text
+    try:
+        root = ElementTree.fromstring(text.lstrip().replace("><</relation>", ">&lt;</relation>"))
+    except ElementTree.ParseError:  # another syntax, or a fault that the RDF parser will name
+        return text
+    for element in root.iter():
+        for name in [name for name in element.attrib if not name.startswith("{")]:
+            value = element.attrib.pop(name)
+            if name in ("about", "resource", "datatype", "ID", "parseType"):
+                element.set(f"{{{RDF}}}{name}", value)
+    return ElementTree.tostring(root, "unicode")
 
 
 def is_alignment_format(triples: Sequence[Triple]) -> bool:
@@ -67,7 +89,7 @@ def is_alignment_format(triples: Sequence[Triple]) -> bool:
 
 
 def cell_alignment(triples: Sequence[Triple], name: str) -> Alignment:
-    """The cells of a file in the Alignment format. A relation that is not known is an error."""
+    """The cells of a file in the Alignment format. One with a relation that is not known is a remark."""
     nodes = describe(map(_with_hash, triples))
     cells = [
         node for node in nodes.values() if node.terms(ALIGN + "entity1") or node.terms(ALIGN + "entity2")
@@ -80,19 +102,25 @@ def cell_alignment(triples: Sequence[Triple], name: str) -> Alignment:
                 "" if (iri := facts.text(ALIGN + side)) == metadata.id + _SEVERAL_SOURCES else iri
                 for side in ("onto1", "onto2")
             )
-            return Alignment(rows, replace(metadata, subject_source=first, object_source=second))
-    return Alignment(rows)
+            return Alignment.of(rows, replace(metadata, subject_source=first, object_source=second))
+    return Alignment.of(rows)
 
 
-def _row(cell: Description, place: str) -> Row:
+def _row(cell: Description, place: str) -> Entry:
     subject, target = cell.text(ALIGN + "entity1"), cell.text(ALIGN + "entity2")
     if not subject or not target:
         raise InputError(f"{place}: entity1 and entity2 must each be an IRI", [place])
     relation = cell.text(_VOCBENCH + "mappingProperty") or cell.text(ALIGN + "relation")
-    row = cell.row(subject, relation, target, place, negated=cell.text(_VOCBENCH + "status") == "rejected")
-    if isinstance(row, Pair):
-        return replace(row, confidence=read_score(cell.text(ALIGN + "measure"), "measure", place))
-    return row
+    if relation and ":" not in relation and not is_relation(relation):
+        relation = ALIGN + quote(relation)
+    measure = read_score(cell.text(ALIGN + "measure"), "measure", place, most=math.inf)
+    status = cell.text(_VOCBENCH + "status")
+    # The measure is the matcher's, so a 0 does not undo a person's verdict.
+    judged = status in ("accepted", "rejected") or is_denial(relation)
+    confidence = "" if measure is None or (judged and not measure) else score_text(measure)
+    return cell.entry(
+        (subject, relation, target), place, rejected=status == "rejected", confidence=confidence
+    )
 
 
 def _with_hash(triple: Triple) -> Triple:

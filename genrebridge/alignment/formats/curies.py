@@ -4,11 +4,13 @@ import re
 import zlib
 from collections.abc import Iterable
 
+from pyoxigraph import NamedNode
+
 from genrebridge.alignment.formats.terms import SEMAPV, SSSOM
 from genrebridge.ontology.namespaces import DBR, GENRE, OWL, RDF, RDFS, SKOS, VOCABULARY, XSD
 
 BUILT_IN = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "semapv": SEMAPV, "skos": SKOS, "sssom": SSSOM, "xsd": XSD}
-_WELL_KNOWN = {
+WELL_KNOWN = {
     "dbr": DBR,
     "genre": GENRE,
     "vocabulary": VOCABULARY,
@@ -32,7 +34,7 @@ def namespace_of(iri: str) -> str:
 def prefix_names(preferred: Iterable[tuple[str, str]]) -> dict[str, str]:
     """A valid and distinct prefix for each of these namespaces and the well-known ones, by namespace."""
     names = {namespace: name for name, namespace in BUILT_IN.items()}
-    for name, namespace in (*preferred, *_WELL_KNOWN.items()):
+    for name, namespace in (*preferred, *WELL_KNOWN.items()):
         if namespace not in names:
             name = re.sub(r"[^A-Za-z0-9_-]+", "_", name).strip("_-")
             name = name if name[:1].isalpha() and name not in _URI_SCHEMES else f"v{name}"
@@ -70,6 +72,14 @@ class Shortener:
 def is_full_iri(text: str) -> bool:
     scheme, _, rest = text.partition(":")
     return bool(rest) and (rest.startswith("//") or scheme in _URI_SCHEMES)
+
+
+def is_valid_iri(text: str) -> bool:
+    """Whether text is a full IRI that RDF allows."""
+    try:
+        return is_full_iri(text) and bool(NamedNode(text))
+    except ValueError:
+        return False
 
 
 def _stamped(name: str, namespace: str) -> str:

@@ -1,45 +1,147 @@
-"""Reading an alignment from a file in any format, and writing it in a chosen one."""
+"""Reading an alignment from a file in any format or from memory, and writing it in a chosen format."""
 
-from genrebridge.alignment.formats.alignment_format import alignment_xml, cell_alignment, is_alignment_format
+import json
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pyoxigraph import Triple
+
+from genrebridge.alignment.formats.alignment_format import (
+    alignment_xml,
+    as_rdf_xml,
+    cell_alignment,
+    is_alignment_format,
+)
+from genrebridge.alignment.formats.corrections import IsDecision, corrections_of, corrections_table
 from genrebridge.alignment.formats.curies import prefix_names
-from genrebridge.alignment.formats.pairs import Alignment
+from genrebridge.alignment.formats.jskos import is_jskos_mapping, jskos_alignment, jskos_text
+from genrebridge.alignment.formats.pairs import Alignment, Justification, NoMatch, Pair, by_hand
 from genrebridge.alignment.formats.rdf_reader import rdf_alignment
 from genrebridge.alignment.formats.rdf_writer import owl_triples, skos_triples
+from genrebridge.alignment.formats.slots import PAV, STANDARD, propagated
+from genrebridge.alignment.formats.sssom_reader import read_sssom, sssom_document, sssom_table
+from genrebridge.alignment.formats.sssom_writer import sssom_text
 from genrebridge.alignment.formats.terms import VOID
 from genrebridge.errors import InputError
 from genrebridge.files import PathLike, note_input
 from genrebridge.ontology.namespaces import DCT, GB
-from genrebridge.ontology.rdf_files import is_rdf, read_triples
+from genrebridge.ontology.rdf_files import is_rdf, is_rdflib_graph, parse_triples, triples_of
 from genrebridge.ontology.rdf_output import rdf_bytes
-from genrebridge.tables.streams import display_name
+from genrebridge.tables.frames import library_of
+from genrebridge.tables.names import find_column
+from genrebridge.tables.reading import read_rows, read_table
+from genrebridge.tables.streams import display_name, plain_name
+from genrebridge.tables.text import read_text
 
-FORMATS = ("skos", "owl", "sssom", "alignment")
+FORMATS = ("skos", "owl", "sssom", "alignment", "jskos")
+
+_JSON_SUFFIXES = (".json", ".jsonld", ".jsonl", ".ndjson", ".jskos")
 
 
-def read_alignment(path: PathLike) -> Alignment:
-    """The rows of an SSSOM, SKOS, OWL or Alignment file. RDF is known by its suffix."""
+def read_alignment(
+    source: Any, is_decision: IsDecision | None = None, prefixes: Mapping[str, str] | None = None
+) -> Alignment:
+    """The rows of a file, an rdflib graph, a data frame, a dict or a list. JSON and RDF are known by their suffixes.
+
+    `is_decision` finds out whether a table of tags and targets has a header. `prefixes` serve a frame of SSSOM.
+    """
+    if isinstance(source, Alignment):
+        return source
+    if isinstance(source, str | os.PathLike):
+        return propagated(_read_file(source, is_decision))
+    if is_rdflib_graph(source):
+        return propagated(_from_triples(triples_of(source), "the graph"))
+    if isinstance(source, Mapping):
+        return propagated(_from_object(source, "the dict"))
+    if library_of(source) == "pandas" and source.ndim == 1:
+        return corrections_of(source.astype(object).where(source.notna(), None).items(), "the series")
+    if hasattr(source, "columns"):
+        return _from_frame(source, "the table", prefixes)
+    if not hasattr(source, "__iter__"):
+        kind = type(source).__name__
+        raise InputError(f"decisions are a file, a dict, a data frame, an rdflib graph or rows, not {kind}")
+    return _from_list(list(source), "the list", prefixes)
+
+
+def _read_file(path: PathLike, is_decision: IsDecision | None) -> Alignment:
     note_input(path, "alignment")
-    if not is_rdf(path):
-        from genrebridge.alignment.formats.sssom_reader import read_sssom
-
+    name = display_name(path)
+    if plain_name(path).suffix.lower() in _JSON_SUFFIXES:
+        values = _json_values(read_text(path), name)
+        document = values[0] if len(values) == 1 and not is_jskos_mapping(values[0]) else values
+        if isinstance(document, dict) and ("mappings" in document or not is_rdf(path)):
+            return _from_object(document, name)
+        if isinstance(document, list) and (any(map(is_jskos_mapping, document)) or not is_rdf(path)):
+            return _from_list(document, name, None)
+    if is_rdf(path):
+        return _from_triples(parse_triples(as_rdf_xml(read_text(path)), path), name)
+    rows = read_rows(path, expected=[*STANDARD, "tag", "target"])
+    if any(find_column(row, "predicate_id") for row in rows):
         return read_sssom(path)
-    triples, name = read_triples(path), display_name(path)
+    return corrections_table(rows, name, is_decision)
+
+
+def _json_values(text: str, name: str) -> list[Any]:
+    """One value, or one on each line."""
+    try:
+        return [json.loads(text)]
+    except (ValueError, RecursionError) as error:
+        try:
+            return [json.loads(line) for line in text.split("\n") if line.strip()]
+        except (ValueError, RecursionError):
+            raise InputError(f"{name} is not valid JSON: {error}", [name]) from error
+
+
+def _from_triples(triples: Sequence[Triple], name: str) -> Alignment:
     if is_alignment_format(triples):
         return cell_alignment(triples, name)
     alignment = rdf_alignment(triples, name)
-    if not alignment.rows and alignment.metadata == Alignment().metadata:
+    if alignment == Alignment():
         raise InputError(f"{name} holds no SKOS mappings, class axioms or Alignment cells", [name])
     return alignment
+
+
+def _from_object(document: Mapping[str, Any], name: str) -> Alignment:
+    mappings = document.get("mappings")
+    if isinstance(mappings, list) and ("fromScheme" in document or any(map(is_jskos_mapping, mappings))):
+        return jskos_alignment(mappings, name, document)
+    if isinstance(mappings, list) or "mapping_set_id" in document:
+        return sssom_document(document, name)
+    return corrections_of(document.items(), name)
+
+
+def _from_list(items: list[Any], name: str, prefixes: Mapping[str, str] | None) -> Alignment:
+    if all(isinstance(item, Pair | NoMatch) for item in items):
+        return Alignment(tuple(map(_as_given, items)))
+    if any(map(is_jskos_mapping, items)):
+        return jskos_alignment(items, name)
+    if all(isinstance(item, list | tuple) and len(item) == 2 for item in items):
+        return corrections_of(items, name)
+    return _from_frame(items, name, prefixes)
+
+
+def _as_given(row: Pair | NoMatch) -> Pair | NoMatch:
+    """A row that was made in Python with no provenance is its maker's own."""
+    bare = row.justification is Justification.UNSPECIFIED and row.confidence is None and not row.place
+    return by_hand(row) if bare else row
+
+
+def _from_frame(frame: Any, name: str, prefixes: Mapping[str, str] | None) -> Alignment:
+    table = read_table(frame).fill_null("")
+    if find_column(table.columns, "predicate_id"):
+        return sssom_table(table, {"curie_map": dict(prefixes or {})})
+    return corrections_table([table.columns, *table.rows()], name)
 
 
 def alignment_bytes(
     alignment: Alignment, format: str, *, syntax: str = "turtle", class_axioms: bool = False
 ) -> bytes:
-    """The alignment in one of `FORMATS`. `syntax` is an RDF one, or `csv`; `class_axioms` is for `owl`."""
+    """The alignment in one of `FORMATS`. A `syntax` that the format lacks gives its usual one."""
     if format == "sssom":
-        from genrebridge.alignment.formats.sssom_writer import sssom_text
-
-        return sssom_text(alignment, "csv" if syntax == "csv" else "tsv").encode()
+        return sssom_text(alignment, syntax if syntax in ("csv", "json") else "tsv").encode()
+    if format == "jskos":
+        return jskos_text(alignment, syntax).encode()
     if format == "alignment":
         return alignment_xml(alignment).encode()
     if format not in FORMATS:
@@ -47,5 +149,7 @@ def alignment_bytes(
     triples = (
         skos_triples(alignment) if format == "skos" else owl_triples(alignment, class_axioms=class_axioms)
     )
-    names = prefix_names([("dct", DCT), ("void", VOID), ("gb", GB), *alignment.metadata.prefixes])
+    names = prefix_names(
+        [("dct", DCT), ("pav", PAV), ("void", VOID), ("gb", GB), *alignment.metadata.prefixes]
+    )
     return rdf_bytes(triples, syntax, {name: namespace for namespace, name in names.items()})

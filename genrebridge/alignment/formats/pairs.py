@@ -1,10 +1,13 @@
 """The rows of an alignment, and the facts about the set as a whole."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 
 from genrebridge.ontology.namespaces import BASE, SKOS
+
+# SSSOM slots that have no field of their own, sorted by name. IRIs are in full, and `|` joins several values.
+Slots = tuple[tuple[str, str], ...]
 
 
 class Relation(StrEnum):
@@ -56,7 +59,16 @@ class _Row:
     reviewed: bool = False  # a person decided this row
     reviewers: tuple[str, ...] = ()  # IRIs, such as ORCIDs
     comment: str = ""
+    confidence: float | None = None  # belief that the row is right, 0 to 1
+    similarity: float | None = None  # 0 to 1; in a proposal, the prior's weight for the pair
+    slots: Slots = ()
+    # Set where a negated pair or a no-match rules out this one relation, and leaves the others open.
+    denies: Relation | None = None
+    of_target: bool = False  # the subject is a target tag, and the row says which pivot genre it means
     items: int | None = None  # how many items carry the subject, where that is known
+    as_typed: bool = field(default=False, compare=False)  # its labels are whole cells of a user's own table
+    subject_language: str = field(default="", compare=False)  # of the label, in an export
+    object_language: str = field(default="", compare=False)
     place: str = field(default="", compare=False)  # where the row was read, for messages
     # In a review sheet of ours that was read back: the object that we had proposed on this row.
     proposed_object: str | None = field(default=None, compare=False)
@@ -75,8 +87,15 @@ class Pair(_Row):
     object: str
     object_label: str = field(default="", kw_only=True)
     negated: bool = field(default=False, kw_only=True)
-    confidence: float | None = field(default=None, kw_only=True)  # belief that the row is right, 0 to 1
-    similarity: float | None = field(default=None, kw_only=True)  # the prior's weight for the pair, 0 to 1
+    exhaustive: bool = field(default=False, kw_only=True)  # the subject has no pairs but its accepted ones
+    untyped: bool = field(default=False, kw_only=True, compare=False)  # its file gave no relation
+
+    @classmethod
+    def like(cls, row: "NoMatch", relation: Relation, label: str) -> "Pair":
+        """The pair with a tag that is known by its label, with a no-match's provenance."""
+        slots = tuple(slot for slot in row.slots if slot[0] not in ("object_label", "predicate_id"))
+        facts = {fact.name: getattr(row, fact.name) for fact in fields(_Row)}
+        return replace(cls(row.subject, relation, "", object_label=label, **facts), slots=slots, denies=None)
 
     @property
     def triple(self) -> tuple[str, Relation, str]:
@@ -88,8 +107,15 @@ class Pair(_Row):
         >>> Pair("urn:deep-house", Relation.BROAD, "urn:house").inverted().triple
         ('urn:house', <Relation.NARROW: 'narrow'>, 'urn:deep-house')
         """
+        slots = {_from_other_side(name): value for name, value in self.slots}
+        if cardinality := slots.get("mapping_cardinality"):
+            slots["mapping_cardinality"] = cardinality[::-1]
+        if self.relation.inverse is not self.relation:
+            slots = {name: value for name, value in slots.items() if not name.startswith("predicate_")}
         return replace(
             self,
+            slots=tuple(sorted(slots.items())),
+            denies=self.denies and self.denies.inverse,
             subject=self.object,
             relation=self.relation.inverse,
             object=self.subject,
@@ -113,7 +139,39 @@ class NoMatch(_Row):
         return cls(pair.subject, **{fact.name: getattr(pair, fact.name) for fact in fields(_Row)})
 
 
+@dataclass(frozen=True, slots=True)
+class Remark(_Row):
+    """A row of a file that decides nothing, kept as it was written. `predicate` is any IRI."""
+
+    subject: str
+    predicate: str
+    object: str
+    object_label: str = field(default="", kw_only=True)
+    negated: bool = field(default=False, kw_only=True)
+    reason: str = field(default="", kw_only=True, compare=False)  # why it decides nothing
+
+
 Row = Pair | NoMatch
+Entry = Row | Remark
+
+
+def is_accepted(row: Row) -> bool:
+    """Whether the row states a pair."""
+    return isinstance(row, Pair) and not row.negated
+
+
+def by_hand(row: Row) -> Row:
+    """The row as a person's own, without the evidence that was given for the proposal that it replaces."""
+    justification = (
+        Justification.REVIEW if row.justification is Justification.REVIEW else Justification.MANUAL
+    )
+    confidence = 1.0 if isinstance(row, Pair) else None
+    return replace(row, reviewed=True, justification=justification, confidence=confidence, similarity=None)
+
+
+def _from_other_side(slot: str) -> str:
+    side, joint, rest = slot.partition("_")
+    return {"subject": "object", "object": "subject"}.get(side, side) + joint + rest
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -126,6 +184,7 @@ class SetMetadata:
     title: str = ""
     subject_source: str = ""  # empty where the subjects come from several vocabularies
     object_source: str = ""
+    slots: Slots = ()
     prefixes: tuple[tuple[str, str], ...] = field(default=(), compare=False)  # (name, namespace) to prefer
 
 
@@ -136,6 +195,17 @@ class Alignment:
     rows: tuple[Row, ...] = ()
     metadata: SetMetadata = SetMetadata()
     dropped: tuple["Clash", ...] = field(default=(), compare=False)
+    remarks: tuple[Remark, ...] = ()
+
+    @classmethod
+    def of(cls, entries: Sequence[Entry], metadata: SetMetadata | None = None) -> "Alignment":
+        rows = tuple(entry for entry in entries if not isinstance(entry, Remark))
+        remarks = tuple(entry for entry in entries if isinstance(entry, Remark))
+        return cls(rows, metadata or SetMetadata(), remarks=remarks)
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return *self.rows, *self.remarks
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)
@@ -146,15 +216,29 @@ class Alignment:
     @property
     def pairs(self) -> tuple[Pair, ...]:
         """The pairs that hold: no rejection is among them."""
-        return tuple(row for row in self.rows if isinstance(row, Pair) and not row.negated)
+        return tuple(row for row in self._verdicts if isinstance(row, Pair) and not row.negated)
 
     @property
     def rejected(self) -> tuple[Pair, ...]:
-        return tuple(row for row in self.rows if isinstance(row, Pair) and row.negated)
+        return tuple(row for row in self._verdicts if isinstance(row, Pair) and row.negated)
 
     @property
     def unmatched(self) -> tuple[NoMatch, ...]:
-        return tuple(row for row in self.rows if isinstance(row, NoMatch))
+        return tuple(row for row in self._verdicts if isinstance(row, NoMatch))
+
+    @property
+    def denied(self) -> tuple[Row, ...]:
+        """The rows that rule out only one relation."""
+        return tuple(row for row in self.rows if row.denies and not row.of_target)
+
+    @property
+    def meanings(self) -> tuple[Row, ...]:
+        """The rows that say what a target tag means."""
+        return tuple(row for row in self.rows if row.of_target)
+
+    @property
+    def _verdicts(self) -> Iterator[Row]:
+        return (row for row in self.rows if not row.denies and not row.of_target)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from pyoxigraph import NamedNode, Triple
 
-from genrebridge.alignment.formats.pairs import Alignment, Pair, Relation, Row, SetMetadata
+from genrebridge.alignment.formats.pairs import Alignment, Entry, Pair, Relation, SetMetadata
 from genrebridge.alignment.formats.rdf_writer import AXIOM_PARTS, DENIAL_PARTS, NO_MATCH_IN
+from genrebridge.alignment.formats.records import metadata_of
 from genrebridge.alignment.formats.statements import (
     OBJECT,
     PREDICATE,
@@ -15,10 +16,10 @@ from genrebridge.alignment.formats.statements import (
     Description,
     Descriptions,
     describe,
-    row_triple,
 )
 from genrebridge.alignment.formats.terms import LOGICAL_RELATIONS, NO_TERM, SKOS_RELATIONS, SSSOM, VOID
-from genrebridge.ontology.namespaces import DCT, OWL, RDFS, SKOS
+from genrebridge.ontology.namespaces import OWL, RDFS, SKOS
+from genrebridge.ontology.terms import gb
 
 _SET_CLASSES = {VOID + "Linkset", OWL + "Ontology", SSSOM + "MappingSet"}
 
@@ -32,18 +33,13 @@ def rdf_alignment(triples: Sequence[Triple], name: str) -> Alignment:
         for node, facts in nodes.items()
         if isinstance(node, NamedNode) and _SET_CLASSES.intersection(facts.texts(TYPE))
     )
-    return Alignment(tuple(rows), next(sets, SetMetadata()))
+    remarks = [facts.remark(f"{name}, {node}") for node, facts in nodes.items() if facts.is_a(gb.Remark)]
+    return Alignment.of([*rows, *remarks], next(sets, None))
 
 
 def set_metadata(iri: str, facts: Description) -> SetMetadata:
-    return SetMetadata(
-        id=iri,
-        license=facts.text(DCT + "license") or SetMetadata().license,
-        creators=facts.texts(DCT + "creator"),
-        title=facts.text(DCT + "title"),
-        subject_source=facts.text(VOID + "subjectsTarget"),
-        object_source=facts.text(VOID + "objectsTarget"),
-    )
+    sources = {f"{side}_source": facts.text(f"{VOID}{side}sTarget") for side in ("subject", "object")}
+    return metadata_of({"mapping_set_id": iri} | sources | facts.record())
 
 
 def _rows(
@@ -51,9 +47,9 @@ def _rows(
     nodes: Descriptions,
     relations: Mapping[str, Relation],
     name: str,
-) -> list[Row]:
+) -> list[Entry]:
     annotated = list(_annotated_rows(nodes, relations, name))
-    seen = {row_triple(row) for row in annotated}
+    seen = {triple for triple, _ in annotated}
     plain = [
         Pair(
             triple.subject.value,
@@ -67,15 +63,18 @@ def _rows(
         and isinstance(triple.object, NamedNode)
     ]
     exact = {(pair.subject, pair.object) for pair in plain if pair.relation is Relation.EXACT}
-    return annotated + [
+    return [entry for _, entry in annotated] + [
         replace(pair, subject_label=_label(nodes, pair.subject), object_label=_label(nodes, pair.object))
         for pair in plain
-        if row_triple(pair) not in seen
+        if pair.triple not in seen
         and (pair.relation is not Relation.CLOSE or (pair.subject, pair.object) not in exact)  # entailed
     ]
 
 
-def _annotated_rows(nodes: Descriptions, relations: Mapping[str, Relation], name: str) -> Iterator[Row]:
+def _annotated_rows(
+    nodes: Descriptions, relations: Mapping[str, Relation], name: str
+) -> Iterator[tuple[tuple[str, Relation, str], Entry]]:
+    """Each described triple, and what its description makes of it."""
     for facts in nodes.values():
         for parts in (AXIOM_PARTS, DENIAL_PARTS, (SUBJECT, PREDICATE, OBJECT)):
             if not facts.terms(parts[0]):
@@ -83,9 +82,10 @@ def _annotated_rows(nodes: Descriptions, relations: Mapping[str, Relation], name
             subject, predicate, target = map(facts.text, parts)
             place = f"{name}, <{subject}> <{predicate}> <{target}>"
             if predicate == NO_MATCH_IN.value:
-                yield facts.row(subject, Relation.EXACT, NO_TERM, place)
-            elif predicate in relations and subject and target:
-                yield facts.row(subject, predicate, target, place, negated=parts is DENIAL_PARTS)
+                predicate, target = Relation.EXACT.iri, NO_TERM
+            if predicate in relations and subject and target:
+                entry = facts.entry((subject, predicate, target), place, negated=parts is DENIAL_PARTS)
+                yield (subject, relations[predicate], target), entry
 
 
 def _label(nodes: Descriptions, iri: str) -> str:

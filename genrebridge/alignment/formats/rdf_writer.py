@@ -4,10 +4,30 @@ from collections.abc import Iterable, Iterator
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
-from genrebridge.alignment.formats.pairs import Alignment, NoMatch, Pair, Relation, Row, SetMetadata
-from genrebridge.alignment.formats.statements import TYPE, annotations, row_key, row_triple
+from genrebridge.alignment.formats.curies import is_valid_iri
+from genrebridge.alignment.formats.pairs import (
+    Alignment,
+    Entry,
+    NoMatch,
+    Pair,
+    Relation,
+    Remark,
+    Row,
+    SetMetadata,
+)
+from genrebridge.alignment.formats.records import metadata_record
+from genrebridge.alignment.formats.slots import PAV, true_of_all
+from genrebridge.alignment.formats.statements import (
+    TYPE,
+    Term,
+    annotations,
+    keyed,
+    row_triple,
+    slot_properties,
+)
 from genrebridge.alignment.formats.terms import SSSOM, TOOL, VOID
-from genrebridge.ontology.namespaces import DCT, GB, OWL, RDFS, SKOS
+from genrebridge.ontology.namespaces import BASE, DCT, GB, OWL, PROV, RDFS, SKOS, slug
+from genrebridge.ontology.terms import gb
 
 NO_MATCH_IN = NamedNode(GB + "noMatchIn")
 AXIOM_PARTS = tuple(NamedNode(f"{OWL}annotated{part}") for part in ("Source", "Property", "Target"))
@@ -23,7 +43,7 @@ def skos_triples(alignment: Alignment) -> list[Triple]:
     """The pairs that hold, as plain SKOS mapping triples, after a description of the set."""
     pairs = alignment.pairs
     concepts = [*_concepts(pairs, _CONCEPT), *map(row_triple, pairs)]
-    return [*linkset_triples(alignment.metadata), *_sorted(concepts)]
+    return [*linkset_triples(true_of_all(alignment)), *_sorted(concepts)]
 
 
 def linkset_triples(metadata: SetMetadata) -> Iterator[Triple]:
@@ -43,22 +63,49 @@ def owl_triples(alignment: Alignment, *, class_axioms: bool = False) -> list[Tri
     else:
         body += (Triple(triple.subject, TYPE, NamedNode(OWL + "NamedIndividual")) for triple in body.copy())
     axioms: list[Triple] = []
-    for row in sorted(alignment, key=lambda row: str(row_triple(row))):
-        triple, node = _assertion(row, alignment.metadata), BlankNode("row" + row_key(row))
+    for key, row in sorted(keyed(sorted(alignment.entries, key=repr)), key=_order):
+        node = BlankNode("row" + key)
+        if isinstance(row, Remark):
+            body.append(Triple(gb.Remark, TYPE, _CLASS))
+            axioms += (Triple(node, *fact) for fact in ((TYPE, gb.Remark), *annotations(row)))
+            continue
+        triple = _assertion(row, alignment.metadata)
         if isinstance(row, Pair) and row.negated:
             kind, parts = "NegativePropertyAssertion", DENIAL_PARTS
         else:
             kind, parts = "Axiom", AXIOM_PARTS
             body.append(triple)
         facts = [(TYPE, NamedNode(OWL + kind)), *zip(parts, triple, strict=True), *annotations(row)]
+        if isinstance(row, NoMatch) and row.denies and "predicate_id" not in dict(row.slots):
+            facts.append((NamedNode(SSSOM + "predicate_id"), NamedNode(row.denies.iri)))
         axioms += (Triple(node, name, value) for name, value in facts)
-    head = list(_set_triples(alignment.metadata, OWL + "Ontology"))
+    head = list(_set_triples(true_of_all(alignment), OWL + "Ontology"))
     return [*head, *_sorted(_declarations([*head, *body, *axioms])), *_sorted(body), *axioms]
+
+
+def set_node(metadata: SetMetadata) -> NamedNode:
+    """The set's IRI, or one made from an id that is none."""
+    return NamedNode(metadata.id if is_valid_iri(metadata.id) else f"{BASE}alignment/{slug(metadata.id)}")
+
+
+def set_properties(metadata: SetMetadata) -> Iterator[tuple[NamedNode, Term]]:
+    """The set's slots."""
+    record = metadata_record(metadata)
+    if is_valid_iri(metadata.id):
+        del record["mapping_set_id"]
+    return slot_properties(record)
+
+
+def _order(keyed_entry: tuple[str, Entry]) -> tuple[str, str]:
+    key, entry = keyed_entry
+    return entry.subject, key
 
 
 def _assertion(row: Row, metadata: SetMetadata) -> Triple:
     if isinstance(row, NoMatch):
-        scheme = row.object_source or metadata.object_source or metadata.id
+        scheme = next(
+            filter(is_valid_iri, (row.object_source, metadata.object_source, set_node(metadata).value))
+        )
         return Triple(NamedNode(row.subject), NO_MATCH_IN, NamedNode(scheme))
     return row_triple(row)
 
@@ -71,27 +118,25 @@ def _class_axiom(pair: Pair) -> Triple | None:
 
 def _concepts(rows: Iterable[Row], kind: NamedNode) -> Iterator[Triple]:
     """`rdfs:label` is used, because a second `skos:prefLabel` would clash with the vocabulary's own."""
-    labels = {row.subject: row.subject_label for row in rows}
-    labels |= {row.object: row.object_label for row in rows if isinstance(row, Pair)}
-    for iri, label in labels.items():
+    labels = {(row.subject, row.subject_label, row.subject_language) for row in rows}
+    labels |= {(row.object, row.object_label, row.object_language) for row in rows if isinstance(row, Pair)}
+    for iri, label, language in labels:
         yield Triple(NamedNode(iri), TYPE, kind)
         if label:
-            yield Triple(NamedNode(iri), _LABEL, Literal(label))
+            yield Triple(NamedNode(iri), _LABEL, Literal(label, language=language or None))
 
 
 def _set_triples(metadata: SetMetadata, kind: str) -> Iterator[Triple]:
-    node = NamedNode(metadata.id)
+    node = set_node(metadata)
     yield Triple(node, TYPE, NamedNode(kind))
-    if metadata.title:
-        yield Triple(node, NamedNode(DCT + "title"), Literal(metadata.title))
+    yield from (Triple(node, name, value) for name, value in set_properties(metadata))
     links = [
-        (DCT + "license", metadata.license),
-        *((DCT + "creator", creator) for creator in metadata.creators),
         (VOID + "subjectsTarget", metadata.subject_source),
         (VOID + "objectsTarget", metadata.object_source),
     ]
-    yield from (Triple(node, NamedNode(name), NamedNode(iri)) for name, iri in links if iri)
-    yield Triple(node, NamedNode(SSSOM + "mapping_tool"), Literal(TOOL))
+    yield from (Triple(node, NamedNode(name), NamedNode(iri)) for name, iri in links if is_valid_iri(iri))
+    if "mapping_tool" not in dict(metadata.slots):
+        yield Triple(node, NamedNode(SSSOM + "mapping_tool"), Literal(TOOL))
 
 
 def _declarations(triples: list[Triple]) -> Iterator[Triple]:
@@ -104,7 +149,7 @@ def _declarations(triples: list[Triple]) -> Iterator[Triple]:
             yield Triple(name, TYPE, NamedNode(OWL + "SymmetricProperty"))
     yield Triple(NamedNode(Relation.BROAD.iri), NamedNode(OWL + "inverseOf"), NamedNode(Relation.NARROW.iri))
     for name in {triple.predicate for triple in triples}:
-        if name.value.startswith((DCT, GB, SSSOM, VOID)):
+        if name.value.startswith((DCT, GB, PAV, PROV, SSSOM, VOID)):
             yield Triple(name, TYPE, NamedNode(OWL + "AnnotationProperty"))
 
 

@@ -1,36 +1,43 @@
 """SSSOM, as its tools write it and as spreadsheets save it again."""
 
+import json
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import yaml
 
-from genrebridge.alignment.formats.curies import BUILT_IN, is_full_iri
-from genrebridge.alignment.formats.pairs import Alignment, NoMatch, Pair, Relation, Row, SetMetadata
+from genrebridge.alignment.formats.curies import BUILT_IN, WELL_KNOWN, is_full_iri, is_valid_iri
+from genrebridge.alignment.formats.pairs import (
+    Alignment,
+    Entry,
+    Justification,
+    NoMatch,
+    Pair,
+    Relation,
+    Remark,
+    Row,
+    by_hand,
+)
+from genrebridge.alignment.formats.records import Record, entry_of, metadata_of, split_marks
+from genrebridge.alignment.formats.slots import REFERENCES, STANDARD, values_of
 from genrebridge.alignment.formats.terms import (
     BY_A_PERSON,
     NO_TERM,
     TOOL,
     comment_check,
     label_check,
-    read_justification,
     read_relation,
-    read_score,
 )
 from genrebridge.errors import InputError
 from genrebridge.files import PathLike
-from genrebridge.tables.reading import read_preamble, read_table
+from genrebridge.tables.reading import TableSource, read_preamble, read_table, table_name
 from genrebridge.tables.streams import display_name, plain_name
 from genrebridge.tables.text import read_text
 
 _SIGNATURES = ("reviewer_id", "reviewer_label", "author_id", "author_label")
-_COLUMNS = (
-    *(f"{side}_{part}" for side in ("subject", "object") for part in ("id", "label", "source")),
-    *("predicate_modifier", "mapping_justification", "confidence", "similarity_score", "comment", "other"),
-    *_SIGNATURES,
-)
 _CURIE = re.compile(r"([A-Za-z_][\w.-]*):(\S*)")
 
 
@@ -39,141 +46,171 @@ def read_sssom(path: PathLike) -> Alignment:
 
     Where a row gives a label and no id, its `subject` or `object` is empty.
     """
-    name = display_name(path)
-    facts = _read_metadata(path)
-    declared = facts.get("curie_map") or {}
-    if not isinstance(declared, dict):
-        raise InputError(f"{name}: curie_map must give a namespace for each prefix", [declared])
-    prefixes = BUILT_IN | {str(prefix): str(namespace) for prefix, namespace in declared.items()}
-    table = read_table(path, required=["predicate_id"], optional=_COLUMNS).fill_null("")
+    return sssom_table(path, _read_metadata(path))
+
+
+def sssom_table(source: TableSource, facts: Mapping[str, object]) -> Alignment:
+    """The same for any table, whose metadata is given."""
+    name = table_name(source)
+    table = read_table(source, required=["predicate_id"], optional=sorted(STANDARD)).fill_null("")
     for side in ("subject", "object"):
         if {f"{side}_id", f"{side}_label"}.isdisjoint(table.columns):
             raise InputError(f"{name} has no column {side}_id", [f"{side}_id"])
-    header = _Cells({key: _joined(value) for key, value in facts.items()}, prefixes, f"{name}, metadata")
-    rows = [
-        _row(_Cells(cells, prefixes, _place(name, number, cells)), header)
+    rows = (
+        (f"{name}, row {number} below the header", cells)
         for number, cells in enumerate(table.iter_rows(named=True), 1)
-    ]
-    defaults = SetMetadata()
-    metadata = SetMetadata(
-        id=header["mapping_set_id"] or defaults.id,
-        license=header["license"] or defaults.license,
-        creators=header.iris("creator_id"),
-        title=header["mapping_set_title"],
-        subject_source=_shared({row.subject_source for row in rows}),
-        object_source=_shared({row.object_source for row in rows}),
+        if not _is_comment(cells)
+    )
+    return _alignment(rows, facts, name)
+
+
+def sssom_document(document: Mapping[str, Any], name: str) -> Alignment:
+    """SSSOM JSON. sssom-py gives its prefixes as a JSON-LD context."""
+    context = document.get("@context")
+    terms = context.items() if isinstance(context, dict) else ()
+    namespaces = ((term, iri.get("@id") if isinstance(iri, dict) else iri) for term, iri in terms)
+    in_context = {term: iri for term, iri in namespaces if is_full_iri(str(iri)) and term[:1] != "@"}
+    facts = {key: value for key, value in document.items() if key != "mappings" and key[:1] != "@"}
+    mappings = document.get("mappings") or []
+    if not isinstance(mappings, list) or not all(isinstance(mapping, dict) for mapping in mappings):
+        raise InputError(f"{name}: `mappings` must be a list of objects", [name])
+    rows = (
+        (f"{name}, mapping {number}", {key: cell_text(value) for key, value in mapping.items()})
+        for number, mapping in enumerate(mappings, 1)
+    )
+    return _alignment(rows, {"curie_map": in_context} | facts, name)
+
+
+def cell_text(value: object) -> str:
+    """A value of YAML or JSON, as a table's cell holds it."""
+    if isinstance(value, list) and all(isinstance(each, str) for each in value):
+        return "|".join(value)
+    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _is_comment(cells: Record) -> bool:
+    """A label may start with `#`, but then its row has a predicate."""
+    column, text = next(iter(cells.items()))
+    return text.startswith("#") and (column in REFERENCES or not cells["predicate_id"])
+
+
+def _alignment(rows: Iterable[tuple[str, Record]], facts: Mapping[str, object], name: str) -> Alignment:
+    declared = facts.get("curie_map") or {}
+    if not isinstance(declared, dict):
+        raise InputError(f"{name}: curie_map must give a namespace for each prefix", [declared])
+    prefixes = _Prefixes(BUILT_IN | {str(prefix): str(namespace) for prefix, namespace in declared.items()})
+    header = prefixes.expanded({str(k): cell_text(value) for k, value in facts.items() if k != "curie_map"})
+    entries = []
+    for place, cells in rows:
+        subject = cells.get("subject_label") or cells.get("subject_id")
+        entries.append(_entry(cells, header, prefixes, f"{place} ({subject})" if subject else place))
+    metadata = replace(
+        metadata_of(header),
+        subject_source=_shared({entry.subject_source for entry in entries}),
+        object_source=_shared({entry.object_source for entry in entries}),
         prefixes=tuple(prefixes.items()),
     )
-    return Alignment(tuple(rows), metadata)
+    return Alignment.of(entries, metadata)
 
 
-@dataclass(frozen=True)
-class _Cells:
-    cells: Mapping[str, str]
-    prefixes: Mapping[str, str]
-    place: str
-
-    def __getitem__(self, column: str) -> str:
-        return self.cells.get(column, "")
-
-    def expand(self, text: str) -> str | None:
+class _Prefixes(dict[str, str]):
+    def expand(self, text: str, place: str) -> str | None:
         """The IRI that a CURIE or an IRI stands for, and None for other text."""
-        text = text.removeprefix("<").removesuffix(">") if text.startswith("<") else text
-        curie = _CURIE.fullmatch(text)
-        if curie and curie[1] in self.prefixes and not curie[2].startswith("//"):
-            return self.prefixes[curie[1]] + curie[2]
-        if is_full_iri(text):
-            return text
-        if curie:
+        if iri := self._iri(text, self):
+            return iri
+        if curie := _CURIE.fullmatch(text):
             raise InputError(
-                f"{self.place}: the prefix '{curie[1]}' of {text} is not declared in the curie_map", [text]
+                f"{place}: the prefix '{curie[1]}' of {text} is not declared in the curie_map", [text]
             )
         return None
 
-    def iris(self, column: str) -> tuple[str, ...]:
-        return tuple(iri for text in self[column].split("|") if (iri := self.expand(text.strip())))
+    def expanded(self, cells: Record) -> Record:
+        """The cells with IRIs in full. In provenance, what is no IRI stays as it was typed."""
 
-    def entity(self, side: str) -> tuple[str, str]:
-        """The IRI and the label of the subject or the object. A label may stand in place of the id."""
-        written, label = self[f"{side}_id"], self[f"{side}_label"]
+        def full(value: str) -> str:
+            return self._iri(value, self) or self._iri(value, WELL_KNOWN) or value
+
+        return {
+            name: "|".join(map(full, values_of(name, cell))) if name in REFERENCES else cell
+            for name, cell in cells.items()
+            if cell
+        }
+
+    @staticmethod
+    def _iri(text: str, prefixes: Mapping[str, str]) -> str | None:
+        text = text.removeprefix("<").removesuffix(">") if text.startswith("<") else text
+        curie = _CURIE.fullmatch(text)
+        if curie and curie[1] in prefixes and not curie[2].startswith("//"):
+            return prefixes[curie[1]] + curie[2]
+        return text if is_full_iri(text) else None
+
+
+def _entry(cells: Record, header: Record, prefixes: _Prefixes, place: str) -> Entry:
+    record = {name: header.get(name, "") for name in ("subject_source", "object_source")}
+    record |= prefixes.expanded(cells)
+    for side in ("subject", "object"):  # a label may stand in place of the id
+        written, label = cells.get(f"{side}_id", ""), cells.get(f"{side}_label", "")
         if not written and not label:
-            raise InputError(f"{self.place}: it has neither {side}_id nor {side}_label", [self.place])
-        iri = self.expand(written)
-        return (iri, label) if iri else ("", written or label)
-
-
-def _place(name: str, number: int, cells: Mapping[str, str]) -> str:
-    subject = cells.get("subject_label") or cells.get("subject_id")
-    return f"{name}, row {number} below the header" + (f" ({subject})" if subject else "")
-
-
-def _row(cells: _Cells, header: _Cells) -> Row:
-    subject, subject_label = cells.entity("subject")
-    target, object_label = cells.entity("object")
-    predicate = cells.expand(cells["predicate_id"]) or cells["predicate_id"]
-    relation, denied = read_relation(predicate, cells.place)
-    if cells["predicate_modifier"].lower() not in ("", "not"):
-        modifier = cells["predicate_modifier"]
-        raise InputError(
-            f"{cells.place}: predicate_modifier is {modifier!r}, and can only be Not", [modifier]
-        )
-    negated = denied != bool(cells["predicate_modifier"])
-    other = {key: value for key, _, value in (entry.partition("=") for entry in cells["other"].split("|"))}
-    proposed, _, check = other.get("proposed", "").rpartition(" ")
-    proposal = _proposal(proposed, subject, cells)
-    edited = "proposed" in other and proposal != (relation, target)
-    justification = read_justification(cells["mapping_justification"])
-    signed = justification in BY_A_PERSON or "reviewed" in other or any(cells[c] for c in _SIGNATURES)
-    same_comment = other.get("comment") == comment_check(cells["comment"])
+            raise InputError(f"{place}: it has neither {side}_id nor {side}_label", [place])
+        iri = prefixes.expand(written, place) or ""
+        record |= {f"{side}_id": iri, f"{side}_label": label if iri else written or label}
+    predicate = prefixes.expand(cells.get("predicate_id", ""), place) or cells.get("predicate_id", "")
+    marks, _ = split_marks(cells.get("other", ""))
+    ours = TOOL in (header.get("mapping_tool"), cells.get("mapping_tool"))
+    shorthand = not (record["subject_id"] and record["object_id"] and is_valid_iri(predicate))
+    denies_all = ours or shorthand or "proposed" in marks
+    if denies_all and record["object_id"] == NO_TERM and record.get("predicate_modifier"):
+        if not (record["object_label"] and "proposed" in marks):
+            raise InputError(f"{place}: it rejects 'no match' without naming a match", [record["subject_id"]])
+        record["object_id"] = ""
+    entry = entry_of(record | {"predicate_id": predicate}, place, denies_all=denies_all)
+    if isinstance(entry, Remark):
+        return entry
     # A row that a person adds has no justification of ours, unless that column has gone too.
-    by_machine = cells.cells.get("mapping_justification") != "" and header["mapping_tool"] == TOOL
-    sources = [cells.iris(column) or header.iris(column) for column in ("subject_source", "object_source")]
-    pair = Pair(
-        subject,
-        relation,
-        target,
-        subject_label=subject_label,
-        object_label=object_label,
-        negated=negated,
-        confidence=read_score(cells["confidence"], "confidence", cells.place),
-        similarity=read_score(cells["similarity_score"], "similarity_score", cells.place),
-        justification=justification,
-        reviewed=negated or edited or signed,
-        reviewers=cells.iris("reviewer_id"),
-        comment="" if edited and same_comment else cells["comment"],
-        items=int(other["items"]) if other.get("items", "").isdecimal() else None,
-        subject_source="".join(sources[0][:1]),
-        object_source="".join(sources[1][:1]),
-        place=cells.place,
+    by_machine = ours and cells.get("mapping_justification") != ""
+    row = _with_edits(entry, record | {"predicate_id": predicate}, prefixes, by_machine=by_machine)
+    typed_by_hand = denies_all and not record.get("mapping_justification") and row.proposed_object is None
+    return replace(row, justification=Justification.MANUAL) if typed_by_hand and not row.mark_lost else row
+
+
+def _with_edits(row: Row, record: Record, prefixes: _Prefixes, *, by_machine: bool) -> Row:
+    """The row, with what its marks tell of a person's edits to our proposal."""
+    marks, _ = split_marks(record.get("other", ""))
+    proposed, _, check = marks.get("proposed", "").rpartition(" ")
+    proposal = _proposal(proposed, row, prefixes)
+    relation, label = read_relation(record["predicate_id"], row.place)[0], record["object_label"]
+    edited = "proposed" in marks and proposal != (relation, record["object_id"])
+    same_comment = marks.get("comment") == comment_check(row.comment)
+    row = replace(
+        row,
+        reviewed=row.reviewed or any(record.get(name) for name in _SIGNATURES),
         proposed_object=proposal[1] if proposal else None,
-        label_changed=bool(proposal) and check != label_check(object_label),
-        comment_changed="comment" in other and not same_comment,
+        label_changed=bool(proposal) and check != label_check(label),
+        comment_changed="comment" in marks and not same_comment,
         mark_lost=by_machine
-        and other.keys().isdisjoint(("proposed", "reviewed"))
-        and justification not in BY_A_PERSON,
+        and marks.keys().isdisjoint(("proposed", "reviewed"))
+        and row.justification not in BY_A_PERSON,
     )
-    if target != NO_TERM:
-        return pair
-    was_unmatched = proposal[1] == NO_TERM if proposal else pair.mark_lost and pair.confidence is None
-    if was_unmatched and object_label:  # a tag's name, typed into an unmatched row
-        return replace(pair, object="", reviewed=True)
-    if negated:
-        raise InputError(f"{cells.place}: it rejects 'no match' without naming a match", [subject])
-    return NoMatch.like(pair)
+    was_unmatched = proposal[1] == NO_TERM if proposal else row.mark_lost and row.confidence is None
+    if isinstance(row, NoMatch) and was_unmatched and label:  # a tag's name, typed into an unmatched row
+        row, edited = Pair.like(row, relation, label), True
+    if edited or (proposal and isinstance(row, Pair) and row.negated and not row.denies):
+        return by_hand(replace(row, comment="" if edited and same_comment else row.comment))
+    return row
 
 
-def _proposal(text: str, subject: str, cells: _Cells) -> tuple[Relation, str] | None:
+def _proposal(text: str, row: Row, prefixes: _Prefixes) -> tuple[Relation, str] | None:
     """The relation and the object that we proposed on this row, unless the row now has another subject."""
-    iris = [cells.expand(curie) or "" for curie in text.split()]
-    if len(iris) != 3 or iris[0] != subject:
+    iris = [prefixes.expand(curie, row.place) or "" for curie in text.split()]
+    if len(iris) != 3 or iris[0] != row.subject:
         return None
-    return read_relation(iris[1], cells.place)[0], iris[2]
+    return read_relation(iris[1], row.place)[0], iris[2]
 
 
 def _read_metadata(path: PathLike) -> dict[str, object]:
     """The commented YAML above the table or, failing that, the `.yml` file beside it."""
     name = display_name(path)
-    rows = read_preamble(path, expected=["predicate_id", *_COLUMNS])
+    rows = read_preamble(path, expected=STANDARD)
     lines = (", ".join(filter(None, cells)) for cells in rows)
     text = "\n".join(line.lstrip("#") for line in lines if line.startswith("#"))
     beside = Path(path).with_name(plain_name(path).stem + ".yml")
@@ -184,11 +221,6 @@ def _read_metadata(path: PathLike) -> dict[str, object]:
     except (yaml.YAMLError, RecursionError) as error:
         raise InputError(f"{name}: its metadata is not valid YAML: {' '.join(str(error).split())}") from error
     return facts if isinstance(facts, dict) else {}
-
-
-def _joined(value: object) -> str:
-    values = value if isinstance(value, list) else [value]
-    return "|".join(text for text in values if isinstance(text, str))
 
 
 def _shared(values: set[str]) -> str:

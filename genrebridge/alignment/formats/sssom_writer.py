@@ -1,18 +1,32 @@
-"""An alignment as SSSOM: TSV, or CSV."""
+"""An alignment as SSSOM: TSV, CSV or JSON."""
+
+import json
+import re
+from collections.abc import Iterable
+from contextlib import suppress
 
 import yaml
 
-from genrebridge.alignment.formats.curies import Shortener
-from genrebridge.alignment.formats.pairs import Alignment, Pair, Relation, Row
-from genrebridge.alignment.formats.terms import (
-    BY_A_PERSON,
-    NO_TERM,
-    SEMAPV,
-    TOOL,
-    comment_check,
-    label_check,
-    score_text,
+from genrebridge.alignment.formats.curies import Shortener, is_full_iri
+from genrebridge.alignment.formats.pairs import Alignment, Entry, Remark
+from genrebridge.alignment.formats.records import (
+    TRIPLE_SLOTS,
+    Record,
+    marks_of,
+    metadata_record,
+    record_of,
+    with_marks,
 )
+from genrebridge.alignment.formats.slots import (
+    LISTS,
+    NUMBERS,
+    PROPAGATED,
+    REFERENCES,
+    STANDARD,
+    true_of_all,
+    values_of,
+)
+from genrebridge.alignment.formats.terms import BY_A_PERSON, TOOL, comment_check, label_check
 from genrebridge.tables.writing import delimited_line
 
 COLUMNS = (
@@ -33,52 +47,66 @@ COLUMNS = (
 )
 
 
-def sssom_text(alignment: Alignment, table_format: str = "tsv") -> str:
-    """The metadata as commented YAML, then one line for each row.
+def sssom_text(alignment: Alignment, syntax: str = "tsv") -> str:
+    """The metadata as commented YAML, then one line for each row; or both as one JSON object.
 
     A row that nobody has reviewed repeats its triple under `other`, as `proposed=`, with checks on its
     object's label and its comment. That tells the rows that a person has edited from those that they have left alone.
     """
     shortener = Shortener(alignment.metadata.prefixes)
-    lines = [delimited_line(_cells(row, shortener), table_format) for row in alignment]
-    return _metadata(alignment, shortener) + delimited_line(COLUMNS, table_format) + "".join(lines)
-
-
-def _cells(row: Row, shortener: Shortener) -> list[str]:
-    pair = row if isinstance(row, Pair) else Pair(row.subject, Relation.EXACT, NO_TERM)
-    subject, predicate, target = map(shortener.curie, (pair.subject, pair.relation.iri, pair.object))
-    other = [] if row.items is None else [f"items={row.items}"]
-    if not row.reviewed:
-        other.append(f"comment={comment_check(row.comment)}")
-        other.append(f"proposed={subject} {predicate} {target} {label_check(pair.object_label)}")
-    elif row.justification not in BY_A_PERSON:
-        other.append("reviewed=true")
-    return [
-        subject,
-        row.subject_label,
-        predicate,
-        "Not" if pair.negated else "",
-        target,
-        pair.object_label,
-        shortener.curie(SEMAPV + row.justification),
-        *("" if score is None else score_text(score) for score in (pair.confidence, pair.similarity)),
-        row.comment,
-        "|".join(map(shortener.curie, row.reviewers)),
-        shortener.curie(row.subject_source),
-        shortener.curie(row.object_source),
-        "|".join(other),
+    facts = _shortened(metadata_record(true_of_all(alignment)), shortener)
+    in_header = PROPAGATED.intersection(facts)
+    records = [
+        {name: cell for name, cell in _record(entry, shortener).items() if cell and name not in in_header}
+        for entry in alignment.entries
     ]
+    facts.setdefault("mapping_tool", TOOL)
+    prefixes = _in_extensions([facts, *records], alignment.metadata.prefixes) | shortener.used
+    header = {"curie_map": dict(sorted(prefixes.items())), **_typed(facts)}
+    if syntax == "json":
+        return json.dumps(header | {"mappings": [*map(_typed, records)]}, indent=1, ensure_ascii=False) + "\n"
+    columns = [*COLUMNS, *sorted({name for record in records for name in record}.difference(COLUMNS))]
+    lines = [columns, *([record.get(name, "") for name in columns] for record in records)]
+    text = yaml.safe_dump(header, allow_unicode=True, sort_keys=False, width=2**30)
+    comments = "".join(f"#{line}\n" for line in text.removesuffix("\n").split("\n"))
+    return comments + "".join(delimited_line(line, syntax) for line in lines)
 
 
-def _metadata(alignment: Alignment, shortener: Shortener) -> str:
-    metadata = alignment.metadata
-    facts = {
-        "mapping_set_id": metadata.id,
-        "mapping_set_title": metadata.title,
-        "license": metadata.license,
-        "creator_id": [shortener.curie(creator) for creator in metadata.creators],
-        "mapping_tool": TOOL,
+def _record(entry: Entry, shortener: Shortener) -> Record:
+    record, marks = _shortened(record_of(entry), shortener), marks_of(entry)
+    if not entry.reviewed and not isinstance(entry, Remark):
+        triple = " ".join(record[name] for name in TRIPLE_SLOTS)
+        marks["comment"] = comment_check(entry.comment)
+        marks["proposed"] = f"{triple} {label_check(record.get('object_label', ''))}"
+    if not entry.reviewed or (entry.justification in BY_A_PERSON and entry.confidence != 0):
+        marks["reviewed"] = ""  # the other cells say so
+    return with_marks(record, marks)
+
+
+def _shortened(record: Record, shortener: Shortener) -> Record:
+    def short(name: str, value: str) -> str:
+        return shortener.curie(value) if name in TRIPLE_SLOTS or is_full_iri(value) else value
+
+    return {
+        name: "|".join(short(name, value) for value in values_of(name, cell)) if name in REFERENCES else cell
+        for name, cell in record.items()
     }
-    document = {"curie_map": dict(sorted(shortener.used.items()))} | {k: v for k, v in facts.items() if v}
-    text = yaml.safe_dump(document, allow_unicode=True, sort_keys=False, width=2**30)
-    return "".join(f"#{line}\n" for line in text.removesuffix("\n").split("\n"))
+
+
+def _in_extensions(records: Iterable[Record], prefixes: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """The prefixes that slots outside the standard may use. Their cells are written as they were read."""
+    cells = (cell for record in records for name, cell in record.items() if name not in STANDARD)
+    names = {name for cell in cells for name in re.findall(r"([\w.-]+):", cell)}
+    return {name: namespace for name, namespace in prefixes if name in names}
+
+
+def _typed(record: Record) -> dict[str, object]:
+    """The slots as YAML and JSON hold them."""
+    typed: dict[str, object] = dict(record)
+    for name, cell in record.items():
+        if name in LISTS:
+            typed[name] = values_of(name, cell)
+        elif name in NUMBERS or name == "extension_definitions":
+            with suppress(ValueError):
+                typed[name] = json.loads(cell)
+    return typed

@@ -2,6 +2,8 @@
 
 import math
 import zlib
+from decimal import Decimal
+from difflib import get_close_matches
 
 from genrebridge.alignment.formats.pairs import Justification, Relation
 from genrebridge.errors import InputError
@@ -13,6 +15,8 @@ ALIGN = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
 VOID = "http://rdfs.org/ns/void#"
 TOOL = "genrebridge"
 NO_TERM = SSSOM + "NoTermFound"
+ANY_RELATION = SKOS + "mappingRelation"
+DIFFERENT = (OWL + "differentFrom", "!=")  # these deny an exact match, and no other
 
 SKOS_RELATIONS = {relation.iri: relation for relation in Relation}
 LOGICAL_RELATIONS = {
@@ -28,6 +32,7 @@ _SPELLINGS = {
     SKOS + "narrower": Relation.NARROW,
     SKOS + "related": Relation.RELATED,
     **{word: relation for relation in Relation for word in (relation, f"{relation}Match", relation.curie)},
+    ANY_RELATION: Relation.EXACT,
     "broader": Relation.BROAD,
     "narrower": Relation.NARROW,
     "=": Relation.EXACT,
@@ -35,9 +40,7 @@ _SPELLINGS = {
     ">": Relation.NARROW,
 }
 _FOLDED_SPELLINGS = {spelling.lower(): relation for spelling, relation in _SPELLINGS.items()}
-_DENIALS = {
-    spelling.lower() for spelling in ("notvalid", "%", "!=", OWL + "differentFrom", OWL + "disjointWith")
-}
+_DENIALS = {spelling.lower() for spelling in ("notvalid", "%", OWL + "disjointWith", *DIFFERENT)}
 _JUSTIFICATIONS = {justification.lower(): justification for justification in Justification}
 BY_A_PERSON = (Justification.MANUAL, Justification.REVIEW)
 
@@ -48,13 +51,33 @@ def read_relation(text: str, place: str) -> tuple[Relation, bool]:
     >>> read_relation("<", "cell 1"), read_relation("notvalid", "cell 2")
     ((<Relation.BROAD: 'broad'>, False), (<Relation.EXACT: 'exact'>, True))
     """
-    folded = "".join(text.lower().split())
-    if folded in _DENIALS:
+    folded = _folded(text)
+    if is_denial(text):
         return Relation.EXACT, True
     if folded not in _FOLDED_SPELLINGS:
         known = ", ".join(relation.curie for relation in Relation)
         raise InputError(f"{place}: the relation {text!r} is not known. Use one of {known}", [text])
     return _FOLDED_SPELLINGS[folded], False
+
+
+def is_denial(predicate: str) -> bool:
+    return _folded(predicate) in _DENIALS
+
+
+def is_relation(text: str) -> bool:
+    return _folded(text) in _FOLDED_SPELLINGS or is_denial(text)
+
+
+def _folded(text: str) -> str:
+    return "".join(text.lower().split())
+
+
+def is_other_predicate(text: str) -> bool:
+    """Whether it is an IRI that stands for no relation of ours, and is no slip in typing one."""
+    if ":" not in text or is_relation(text):
+        return False
+    names = [f"{relation}Match" for relation in Relation]
+    return not (text.startswith(SKOS) and get_close_matches(text.removeprefix(SKOS), names))
 
 
 def read_justification(text: str) -> Justification:
@@ -63,8 +86,8 @@ def read_justification(text: str) -> Justification:
     return _JUSTIFICATIONS.get(term.lower(), Justification.UNSPECIFIED)
 
 
-def read_score(text: str, name: str, place: str) -> float | None:
-    """A number from 0 to 1, as a spreadsheet in any locale writes it.
+def read_score(text: str, name: str, place: str, least: int = 0, most: float = 1.001) -> float | None:
+    """A number up to 1, as a spreadsheet in any locale writes it. Matchers overshoot, so up to `most` is 1.
 
     >>> read_score("0,85", "confidence", "row 1"), read_score("85%", "confidence", "row 1")
     (0.85, 0.85)
@@ -75,8 +98,8 @@ def read_score(text: str, name: str, place: str) -> float | None:
         score = float(text.replace(",", ".").removesuffix("%")) / (100 if text.endswith("%") else 1)
     except ValueError:
         score = math.nan
-    if not 0 <= score <= 1.001:  # matchers round their way past 1
-        raise InputError(f"{place}: the {name} {text!r} is not a number from 0 to 1", [text])
+    if not least <= score <= most:
+        raise InputError(f"{place}: the {name} {text!r} is not a number from {least} to 1", [text])
     return min(score, 1.0)
 
 
@@ -92,4 +115,4 @@ def comment_check(comment: str) -> str:
 
 def score_text(score: float) -> str:
     """A score as a plain decimal, which every format allows."""
-    return f"{score:.6f}".rstrip("0").removesuffix(".") if score % 1 else f"{score:.1f}"
+    return f"{Decimal(f'{score:.15g}'):f}" if score % 1 else f"{score:.1f}"

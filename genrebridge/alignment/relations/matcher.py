@@ -78,7 +78,7 @@ class Matcher:
             and row.subject in senses
             and row.object in self._by_iri
         ]
-        closed = {row.subject for row in decisions if isinstance(row, NoMatch)}
+        closed = {row.subject for row in decisions if isinstance(row, NoMatch) or row.exhaustive}
         closed |= {pair.ends[0] for pair in accepted if pair.relation is Relation.EXACT}
         pending = [sense for sense in sources.senses if sense.tag.iri not in closed]
 

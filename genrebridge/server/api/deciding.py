@@ -1,18 +1,20 @@
 """Taking decisions, and giving back what undoes them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 from functools import partial
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 from pyoxigraph import NamedNode
 from starlette.requests import Request
 
-from genrebridge.alignment.decisions import overruled
 from genrebridge.alignment.formats.curies import is_full_iri
-from genrebridge.alignment.formats.pairs import Justification, NoMatch, Pair, Relation, Row
+from genrebridge.alignment.formats.pairs import Justification, NoMatch, Pair, Relation, Remark, Row
+from genrebridge.alignment.formats.records import entry_of, marks_of, record_of, with_marks
 from genrebridge.alignment.naming import scheme_iris
+from genrebridge.alignment.overruling import conflicts, overruled
 from genrebridge.alignment.resolution import RowResolver
 from genrebridge.errors import InputError
 from genrebridge.ontology.namespaces import vocabulary_iri
@@ -40,6 +42,9 @@ class Decision(Asked, omit_defaults=True):
     system: Annotated[str | None, Meta(description="The source tag's vocabulary")] = None
     comment: Annotated[str, Meta(max_length=2_000)] = ""
     reviewers: Annotated[list[str], Meta(max_length=20, description="IRIs, such as ORCIDs")] = []  # noqa: RUF012
+    record: Annotated[
+        dict[str, str] | None, Meta(description="In an `undo`: the SSSOM slots of the row to put back")
+    ] = None
 
     def __post_init__(self) -> None:
         if self.verdict != "clear" and (self.verdict == "no-match") != (self.target is None):
@@ -84,17 +89,26 @@ async def decide(service: Service, request: Request, asked: Decisions) -> Saved:
 def _decide(decisions: Sequence[Decision], before: Snapshot) -> tuple[Snapshot, Saved]:
     base, resolved = _resolved(before.base, decisions)
     subjects = {row.subject for rows in resolved for row in rows}
-    earlier = [row for row in before.filed if row.subject in subjects]
+    earlier = [row for row in before.filed if row.subject in subjects and not row.of_target]
     by_subject: dict[str, list[Row]] = {subject: [] for subject in subjects}
     for row in earlier:
         by_subject[row.subject].append(row)
+    restored: list[Row] = []
     for decision, rows in zip(decisions, resolved, strict=True):
         for row in rows:
-            others = [other for other in by_subject[row.subject] if key_of(other) != key_of(row)]
-            by_subject[row.subject] = others if decision.verdict == "clear" else overruled(others, [row])
-    later = [row for subject in sorted(subjects) for row in by_subject[subject]]
-    filed = sorted((*(row for row in before.filed if row.subject not in subjects), *later), key=_place)
-    after = before.changed(filed, subjects) if base is before.base else Snapshot.of(base, filed)
+            others = by_subject[row.subject]
+            if decision.verdict == "clear":
+                others[:] = (other for other in others if other.denies or key_of(other) != key_of(row))
+            elif decision.record is None:
+                others[:] = overruled(others, [row])
+            else:
+                restored.append(_restored(row, decision.record))
+    later = overruled((row for subject in sorted(subjects) for row in by_subject[subject]), restored)
+    if complaints := list(conflicts(later)):
+        raise InputError(complaints[0], complaints)
+    untouched = (row for row in before.filed if row.subject not in subjects or row.of_target)
+    filed = sorted((*untouched, *later), key=_place)
+    after = before.changed(filed, subjects) if base is before.base else Snapshot.of(base, filed, before.rest)
     in_force = [Decision.of(row) for row in after.decisions if row.subject in subjects]
     named = {iri for each in in_force for iri in (each.source, each.target) if iri}
     tags = base.model.derivation.tags
@@ -120,7 +134,8 @@ def _resolved(base: Base, decisions: Sequence[Decision]) -> tuple[Base, list[lis
             object_label=decision.target or "",
             negated=decision.verdict == "reject",
             justification=Justification.MANUAL,
-            confidence=1.0,
+            confidence=None if decision.target is None else 1.0,
+            slots=(("mapping_date", date.today().isoformat()),),
             reviewed=True,
             comment=" ".join(decision.comment.split()),
             reviewers=tuple(decision.reviewers),
@@ -136,11 +151,35 @@ def _resolved(base: Base, decisions: Sequence[Decision]) -> tuple[Base, list[lis
     return base, [list(map(named, rows)) for rows in resolved]
 
 
-def _undoing(earlier: Iterable[Row], later: Iterable[Row]) -> list[Decision]:
-    was: dict[Key, Row] = {key_of(row): row for row in earlier}
-    now: dict[Key, Row] = {key_of(row): row for row in later}
-    cleared = [Decision(source, "clear", target) for source, target in now if (source, target) not in was]
-    return cleared + [Decision.of(row) for key, row in was.items() if now.get(key) != row]
+def _restored(row: Row, record: dict[str, str]) -> Row:
+    """The decision with the provenance that it had."""
+    stated = record_of(row)
+    ends = {name: stated[name] for name in ("subject_id", "object_id")}
+    entry = entry_of({"predicate_id": stated["predicate_id"]} | record | ends, "the record", denies_all=True)
+    if isinstance(entry, Remark) or entry.of_target:
+        raise InputError("the record is no decision on the source tag", [row.subject])
+    entry = replace(entry, reviewed=True)
+    return (
+        replace(entry, relation=row.relation) if isinstance(entry, Pair) and isinstance(row, Pair) else entry
+    )
+
+
+def _undoing(earlier: Sequence[Row], later: Sequence[Row]) -> list[Decision]:
+    """A tag's records are put back together, so that none overrules another."""
+    was, now = set(earlier), set(later)
+    added = dict.fromkeys(key_of(row) for row in later if row not in was)
+    lost: dict[Key, None] = dict.fromkeys(key_of(row) for row in earlier if row not in now)
+    subjects = {source for source, _ in lost}
+    back = sorted(
+        (row for row in earlier if row.subject in subjects), key=lambda row: key_of(row) not in lost
+    )
+    return [
+        *(Decision(source, "clear", target) for source, target in added),
+        *(
+            structs.replace(Decision.of(row), record=with_marks(record_of(row), marks_of(row)))
+            for row in back
+        ),
+    ]
 
 
 def _place(row: Row) -> tuple[str, str]:

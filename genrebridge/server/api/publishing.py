@@ -20,17 +20,20 @@ _FILE_TYPES = {
     **{name: (syntax.file_extension, syntax.media_type) for name, syntax in rdf_output.SYNTAXES.items()},
     "tsv": ("sssom.tsv", "text/tab-separated-values"),
     "csv": ("sssom.csv", "text/csv"),
+    "json": ("json", "application/json"),
+    "ndjson": ("ndjson", "application/x-ndjson"),
     "graphml": ("graphml", "application/graphml+xml"),
 }
 
 
 class ExportRequest(Asked):
-    format: Literal["skos", "owl", "sssom", "alignment", "graph"] = "skos"
+    format: Literal["skos", "owl", "sssom", "alignment", "jskos", "graph"] = "skos"
     syntax: Annotated[str | None, Meta(description=f"One of {', '.join(_FILE_TYPES)}")] = None
     license: str | None = None
     set_id: str | None = None
     creator: list[str] = []  # noqa: RUF012
     title: str = ""
+    lang: str | None = None
     base: str | None = None
     min_confidence: float = 0.0
     reviewed_only: bool = False

@@ -57,7 +57,7 @@ async def review(service: Service, request: Request, asked: Asked) -> ReviewShee
 
 
 def _sheet(snapshot: Snapshot, alignment: Alignment) -> ReviewSheet:
-    model, filed = snapshot.base.model, set(map(key_of, snapshot.filed))
+    model, filed = snapshot.base.model, {key_of(row) for row in snapshot.filed if not row.denies}
     clashes = {key_of(clash.pair): clash for clash in alignment.dropped if clash.pair.reviewed}
     by_source: dict[str, list[ReviewRow]] = defaultdict(list)
     for row in (*alignment, *(clash.pair for clash in clashes.values())):

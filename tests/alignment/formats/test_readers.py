@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 
 import openpyxl
 import pytest
@@ -75,7 +76,7 @@ def test_sssom_of_other_tools(tmp_path):
     first, second, third = read(tmp_path, text + "a:3\tskos:exactMatch\tsssom:NoTermFound\t\t\n")
     assert (first.triple, first.confidence) == (("urn:a:1", Relation.EXACT, "urn:b:1"), 0.5)
     assert (second.triple, second.negated) == (("urn:a:2", Relation.BROAD, "https://x.org/2"), True)
-    assert third == NoMatch("urn:a:3")
+    assert third == NoMatch("urn:a:3", denies=Relation.EXACT)
 
 
 def test_metadata_in_a_file_beside_the_table(tmp_path):
@@ -93,7 +94,7 @@ def test_labels_can_stand_for_ids(tmp_path):
     ("line", "cause"),
     [
         ("a:2\tskos:exactMatch\tnope:1\t\t", "prefix 'nope' of nope:1"),
-        ("a:2\tskos:member\tno:1\t\t", "member' is not known"),
+        ("a:2\tskos:exactMach\tno:1\t\t", "exactMach' is not known"),
         ("a:2\t\tno:1\t\t", "relation '' is not known"),
         ("a:2\tskos:exactMatch\t\t\t", "neither object_id nor object_label"),
         ("a:2\tskos:exactMatch\tno:1\tmaybe\t", "can only be Not"),
@@ -127,9 +128,59 @@ def test_a_cell_rejected_in_vocbench(tmp_path):
     assert read(tmp_path, text, "a.rdf").rows[0].negated
 
 
-def test_an_unknown_relation_is_never_taken_as_equivalence(tmp_path):
-    with pytest.raises(InputError, match="cell 1: the relation 'InstanceOf'"):
-        read(tmp_path, CELLS.format(hash="#", relation="InstanceOf", more=""), "a.rdf")
+@pytest.mark.parametrize("relation", ["InstanceOf", "?"])
+def test_an_unknown_relation_is_never_taken_as_equivalence(tmp_path, relation):
+    found = read(tmp_path, CELLS.format(hash="#", relation=relation, more=""), "a.rdf")
+    assert not found.rows and [remark.subject for remark in found.remarks] == ["urn:a:1"]
+
+
+def test_an_alignment_written_as_plain_xml(tmp_path):
+    text = CELLS.format(hash="", relation="<", more="").replace("rdf:resource", "resource")
+    (pair,) = read(tmp_path, text.replace("<Cell>", "<Cell cid='7'>").replace("0.8", "1.3"), "a.rdf")
+    assert (pair.triple, pair.confidence) == (("urn:a:1", Relation.BROAD, "urn:b:1"), 1)
+
+
+@pytest.mark.parametrize(
+    ("bundle", "relation", "expected"),
+    [
+        ("memberSet", "exactMatch", Relation.BROAD),
+        ("memberChoice", "exactMatch", Relation.NARROW),
+        ("memberChoice", "broadMatch", Relation.RELATED),
+    ],
+)
+def test_jskos_bundles_in_a_concordance(tmp_path, bundle, relation, expected):
+    mapping = {
+        "from": {"memberSet": [{"uri": "urn:a:1"}]},
+        "to": {bundle: [{"uri": "urn:b:1"}, {"uri": "urn:b:2"}]},
+        "type": [f"http://www.w3.org/2004/02/skos/core#{relation}"],
+        "creator": [{"uri": "urn:person:1"}],
+        "created": "2024-05-01T10:00:00Z",
+    }
+    nothing = {"from": {"memberSet": [{"uri": "urn:a:2"}]}, "to": {"memberSet": []}}
+    concordance = {"uri": "urn:set:1", "license": [{"uri": "urn:licence:1"}], "mappings": [mapping, nothing]}
+    found = read(tmp_path, json.dumps(concordance), "a.json")
+    assert [pair.triple for pair in found.pairs] == [("urn:a:1", expected, f"urn:b:{n}") for n in (1, 2)]
+    assert {("author_id", "urn:person:1"), ("mapping_date", "2024-05-01")} < set(found.pairs[0].slots)
+    assert [row.subject for row in found.unmatched] == ["urn:a:2"]
+    assert (found.metadata.id, found.metadata.license) == ("urn:set:1", "urn:licence:1")
+
+
+@pytest.mark.parametrize(
+    "text", ['{"from": {"memberSet": [{}]}, "to": {}}', '{"from": {}}', '{"mappings": [1]}', "{"]
+)
+def test_broken_json_is_refused(tmp_path, text):
+    with pytest.raises(InputError, match=r"a\.json"):
+        read(tmp_path, text, "a.json")
+
+
+def test_the_json_that_sssom_py_writes(alignment, tmp_path):
+    from sssom.parsers import parse_sssom_table
+    from sssom.writers import to_json
+
+    (tmp_path / "a.tsv").write_bytes(alignment_bytes(alignment, "sssom"))
+    found = read(tmp_path, json.dumps(to_json(parse_sssom_table(tmp_path / "a.tsv"))), "a.json")
+    assert {pair.triple for pair in found.pairs} == {pair.triple for pair in alignment.pairs}
+    assert (len(found.rejected), found.metadata.id) == (1, alignment.metadata.id)
 
 
 def test_class_axioms_count_only_without_skos_mappings(tmp_path):

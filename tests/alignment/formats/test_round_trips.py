@@ -7,7 +7,7 @@ from rdflib import OWL, RDFS, SKOS, URIRef
 
 from genrebridge.alignment.formats.formats import FORMATS, alignment_bytes, read_alignment
 from genrebridge.alignment.formats.pairs import Alignment, Pair, Relation
-from genrebridge.alignment.formats.statements import reified, reified_rows, row_triple
+from genrebridge.alignment.formats.statements import describe, reified, reified_entries, row_triple
 from tests.checkers import hermit, sssom_py_triples
 
 SUFFIXES = {"turtle": "ttl", "json-ld": "jsonld", "rdf-xml": "rdf", "n-triples": "nt"}
@@ -55,8 +55,20 @@ def test_alignment_format_reads_back_the_pairs(alignment, tmp_path):
     assert str(graph.value(URIRef(alignment.metadata.id), align.type)) == "**"
 
 
+def test_sssom_json_reads_back_whole(alignment, tmp_path):
+    assert read_alignment(written(alignment, tmp_path / "a.json", "sssom", syntax="json")) == alignment
+
+
+@pytest.mark.parametrize("syntax", ["ndjson", "json"])
+def test_jskos_reads_back_the_pairs(alignment, tmp_path, syntax):
+    read = read_alignment(written(alignment, tmp_path / f"a.{syntax}", "jskos", syntax=syntax))
+    assert (read.rows, read.metadata.id) == (alignment.pairs, alignment.metadata.id)
+
+
 def test_the_graph_form_reads_back_whole(alignment):
-    assert reified_rows(Triple(*terms) for terms in reified(alignment, "Pair")) == list(alignment)
+    assert list(reified_entries(describe(Triple(*terms) for terms in reified(alignment, "Pair")))) == list(
+        alignment
+    )
 
 
 @pytest.mark.parametrize("format", ["skos", "owl", "alignment"])
@@ -67,8 +79,9 @@ def test_output_does_not_depend_on_the_order_of_rows(alignment, format):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_an_empty_alignment_reads_back(alignment, tmp_path, format):
-    path = tmp_path / {"sssom": "a.tsv", "alignment": "a.rdf"}.get(format, "a.ttl")
-    assert read_alignment(written(replace(alignment, rows=()), path, format)).rows == ()
+    path = tmp_path / {"sssom": "a.tsv", "alignment": "a.rdf", "jskos": "a.json"}.get(format, "a.ttl")
+    syntax = "json" if format == "jskos" else "turtle"
+    assert read_alignment(written(replace(alignment, rows=()), path, format, syntax=syntax)).rows == ()
 
 
 @pytest.mark.parametrize("format", ["skos", "owl", "alignment"])
