@@ -18,7 +18,7 @@ from genrebridge.alignment.formats.pairs import Alignment, Pair, Row
 from genrebridge.alignment.formats.sssom_writer import sssom_text
 from genrebridge.alignment.naming import set_metadata
 from genrebridge.errors import InputError
-from genrebridge.files import PathLike, atomic_write
+from genrebridge.files import PathLike, atomic_write, note_input
 from genrebridge.server.snapshot import Base, Snapshot
 
 logger = logging.getLogger(__name__)
@@ -86,6 +86,7 @@ class DecisionFile:
         """When this returns, the decisions are on the disk."""
         if self._is_foreign:
             self._keep_a_copy()
+            note_input(self.path, "alignment")  # even if it was a table
         with atomic_write(self.path, "alignment") as stream:
             stream.write(self._content(decisions))
         with suppress(OSError):  # syncing the folder makes the rename last, where the system allows it

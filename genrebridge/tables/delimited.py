@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Set
 from itertools import chain, islice, takewhile
 

@@ -79,6 +79,7 @@ def _read_file(path: PathLike, is_decision: IsDecision | None) -> Alignment:
     rows = read_rows(path, expected=[*STANDARD, "tag", "target"])
     if any(find_column(row, "predicate_id") for row in rows):
         return read_sssom(path)
+    note_input(path, "table")  # which no export may replace
     return corrections_table(rows, name, is_decision)
 
 
