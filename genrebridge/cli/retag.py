@@ -1,6 +1,6 @@
 """`genrebridge retag`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,9 +12,10 @@ from genrebridge.cli.printing import show_rows, tell
 from genrebridge.cli.progress import shown_progress
 
 if TYPE_CHECKING:
-    from genrebridge.tagging import Change, Outcome, Plan, Skipped
+    from genrebridge.tagging import Outcome, Plan, Skipped
+    from genrebridge.tagging.planning import Counted
 
-_MOST_UNMATCHED = 10
+_MOST_NAMED = 10
 
 
 def retag(
@@ -40,6 +41,20 @@ def retag(
     ] = None,
     lang: Annotated[str | None, typer.Option(metavar="CODE", help="The language to write.")] = None,
     paths: Annotated[bool, typer.Option("--paths", help="Write the target's paths, not its labels.")] = False,
+    add: Annotated[bool, typer.Option("--add", help="Keep the old genres, before the new.")] = False,
+    drop_unmatched: Annotated[
+        bool, typer.Option("--drop-unmatched", help="Remove genres with no match where others have one.")
+    ] = False,
+    separator: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Join a file's genres into one text with this.")
+    ] = None,
+    per_album: Annotated[
+        bool, typer.Option("--per-album", help="Give all tracks of an album the same genres.")
+    ] = False,
+    decisions: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Corrections, such as a table of tag and target. Repeat for more."),
+    ] = None,
     sources: options.Sources = None,
     pivots: options.Pivots = None,
     mapping: options.MappingOption = None,
@@ -47,9 +62,8 @@ def retag(
     system: options.System = None,
     format: options.FormatOption = None,
 ) -> None:
-    """Translate the genres of MP3, FLAC, Ogg and M4A files. Without --write, only show what would change."""
+    """Translate the genres of audio files. Without --write, only show what would change."""
     from genrebridge import tagging
-    from genrebridge.translation.assignment import AssignOptions
 
     if undo:
         if write:
@@ -60,21 +74,20 @@ def retag(
         _conclude(outcome, f"restored {_files(outcome.done)}")
         return
 
-    opened = options.open_bridge(bridge, target, sources, pivots, mapping, encoder)
-    choices = AssignOptions(threshold, max_tags, depth, ancestors, fallback)
-    with shown_progress() as report:
-        plan = tagging.plan_retag(
-            folder,
-            opened,
-            choices,
-            lang=lang,
-            system=system,
-            paths=paths,
-            progress=partial(report, "Reading"),
-        )
+    conventions = tagging.Conventions(lang, system, paths, add, drop_unmatched, separator)
+    with tagging.scan_folder(folder, with_albums=per_album, in_background=True) as scan:
+        from genrebridge.translation.assignment import AssignOptions
+
+        choices = AssignOptions(threshold, max_tags, depth, ancestors, fallback)
+        opened = options.open_bridge(bridge, target, sources, pivots, mapping, encoder)
+        for file in decisions or ():
+            opened = opened.with_decisions(file)
+        with shown_progress() as report:
+            rewriter = tagging.Rewriter(opened, choices, conventions)
+            plan = tagging.plan_scan(scan, rewriter, partial(report, "Reading"))
     if not write:
         _show(((one.path, one.old.values, one.new) for one in plan.changes), format)
-        _summarise(plan)
+        _summarise(plan, written=False)
         tell(f"would change {_files(plan.changes)}{': add --write to do it' if plan.changes else ''}")
         return
     try:
@@ -84,7 +97,7 @@ def retag(
         tell("stopped, with no file damaged: run again to finish, or use --undo")
         raise
     _show(((one.path, one.old.values, one.new) for one in outcome.done), format)
-    _summarise(plan)
+    _summarise(plan, written=True)
     _conclude(
         outcome, f"changed {_files(outcome.done)}{': --undo restores the old genres' if outcome.done else ''}"
     )
@@ -98,16 +111,26 @@ def _show(
         show_rows(("file", "old", "new"), rows, format)
 
 
-def _summarise(plan: "Plan") -> None:
+def _summarise(plan: "Plan", *, written: bool) -> None:
     _list_skipped(plan.skipped)
+    for file in plan.dissenting:
+        tell(f"in {_name(file.path)}, {file.reason}, which stays")
+    remove = "removed" if written else "would remove"
+    if plan.leftovers:
+        tell(f"{remove} {_files(plan.leftovers)} that a killed run left unfinished")
     if plan.unmatched:
-        commonest = ", ".join(f"{genre!r} ({files:,})" for genre, files in plan.unmatched[:_MOST_UNMATCHED])
-        more = len(plan.unmatched) - _MOST_UNMATCHED
-        tell(f"no match for {commonest}{f' and {more:,} more' if more > 0 else ''}")
+        tell(f"no match for {_commonest(plan.unmatched)}{'' if plan.dropped else ': kept'}")
+    if plan.dropped:
+        tell(f"{remove} the unmatched {_commonest(plan.dropped)}")
     tell(
         f"left as they are: {plan.already_right:,} already right, {plan.no_match:,} with no match, "
         f"{plan.no_genre:,} with no genre, {len(plan.skipped):,} skipped"
     )
+
+
+def _commonest(genres: "Counted") -> str:
+    named = ", ".join(f"{genre!r} ({files:,})" for genre, files in genres[:_MOST_NAMED])
+    return f"{named} and {len(genres) - _MOST_NAMED:,} more" if len(genres) > _MOST_NAMED else named
 
 
 def _conclude(outcome: "Outcome", summary: str) -> None:
@@ -124,7 +147,7 @@ def _list_skipped(files: Iterable["Skipped"]) -> None:
         tell(f"skipped {_name(file.path)}: {file.reason}")
 
 
-def _files(files: Sequence["Change | Skipped"]) -> str:
+def _files(files: Sized) -> str:
     return "1 file" if len(files) == 1 else f"{len(files):,} files"
 
 

@@ -4,6 +4,20 @@ from genrebridge.extras import needs_extra
 
 with needs_extra("audio", "retag"):
     from genrebridge.tagging.applying import Outcome, apply_plan, undo
-    from genrebridge.tagging.planning import Change, Plan, Skipped, plan_folder, plan_retag
+    from genrebridge.tagging.planning import Change, Plan, plan_retag, plan_scan
+    from genrebridge.tagging.rewriting import Conventions, Rewriter
+    from genrebridge.tagging.scanning import Skipped, scan_folder
 
-__all__ = ["Change", "Outcome", "Plan", "Skipped", "apply_plan", "plan_folder", "plan_retag", "undo"]
+__all__ = [
+    "Change",
+    "Conventions",
+    "Outcome",
+    "Plan",
+    "Rewriter",
+    "Skipped",
+    "apply_plan",
+    "plan_retag",
+    "plan_scan",
+    "scan_folder",
+    "undo",
+]

@@ -2,6 +2,7 @@
 
 import errno
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +10,8 @@ from genrebridge.errors import InputError
 from genrebridge.files import PathLike
 from genrebridge.tagging.audio_files import StoredGenres, read_genres, same_genres, write_genres
 from genrebridge.tagging.journal import Journal
-from genrebridge.tagging.planning import Change, Plan, Progress, Skipped, existing_folder
+from genrebridge.tagging.planning import Change, Plan
+from genrebridge.tagging.scanning import Progress, Skipped, list_folder
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Outcome:
 
 def apply_plan(plan: Plan, progress: Progress | None = None) -> Outcome:
     """Record the old genres, then change the files one by one. `undo` works from wherever this stops."""
+    _remove(plan.folder, plan.leftovers)
     if not plan.changes:
         return Outcome()
     journal = Journal.start(plan.folder, plan.changes)
@@ -35,7 +38,9 @@ def apply_plan(plan: Plan, progress: Progress | None = None) -> Outcome:
 
 def undo(folder: PathLike, progress: Progress | None = None) -> Outcome:
     """Restore the genres from before the last run. Called again, it undoes the run before that."""
-    root = existing_folder(folder)
+    listing = list_folder(folder)
+    root = listing.root
+    _remove(root, listing.leftovers)
     journals = Journal.of_last_run(root)
     if not journals:
         raise InputError(
@@ -58,6 +63,12 @@ def undo(folder: PathLike, progress: Progress | None = None) -> Outcome:
     return Outcome(tuple(restored), tuple(left), tuple(kept))
 
 
+def _remove(root: Path, leftovers: Sequence[Path]) -> None:
+    for path in leftovers:
+        with suppress(OSError):  # the next run tries again
+            (root / path).unlink()
+
+
 def _write(path: Path, change: Change) -> bool:
     if read_genres(path) != change.old:
         raise InputError("its genre was edited after it was read")
@@ -68,10 +79,11 @@ def _write(path: Path, change: Change) -> bool:
 def _restore(path: Path, change: Change) -> bool:
     if not path.exists():
         raise InputError("it has been moved or deleted")
-    present = read_genres(path).values
-    if same_genres(present, change.old.values):
+    present = change.old.now_in(path)
+    is_new = same_genres(present, change.new)
+    if present == change.old.values or (same_genres(present, change.old.values) and not is_new):
         return False
-    if not same_genres(present, change.new):
+    if not is_new:
         raise InputError("its genre has been edited since")
     write_genres(path, change.old)
     return True

@@ -5,60 +5,86 @@ A file is never edited in place. A copy beside it is edited and checked, and the
 
 import errno
 import os
-import re
 import shutil
 import stat
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, BinaryIO
-
-import mutagen
-from mutagen.flac import FLAC
-from mutagen.mp3 import MP3
-from mutagen.mp4 import MP4
-from mutagen.oggflac import OggFLAC
-from mutagen.oggopus import OggOpus
-from mutagen.oggvorbis import OggVorbis
+from typing import BinaryIO, NamedTuple, TypeVar
 
 from genrebridge.errors import InputError
-from genrebridge.files import atomic_write
-from genrebridge.tagging.id3v2 import LIST_SEPARATOR
-from genrebridge.tagging.mp3 import Id3Genre, Mp3
+from genrebridge.files import PathLike, atomic_write
+from genrebridge.tagging.formats.id3 import V1_NAME, Id3v1Tag
+from genrebridge.tagging.formats.layouts import find_layout
+from genrebridge.tagging.formats.tag import (
+    LIST_SEPARATOR,
+    Album,
+    EmbeddedTag,
+    Genres,
+    NativeTag,
+    SavedTag,
+    Splice,
+    Tag,
+    refusing_damage,
+)
 
-SUFFIXES = (".mp3", ".flac", ".ogg", ".oga", ".opus", ".m4a")
+HARD_LINKED = "it is a hard link, and changing it would part it from its other names"
 
-_FORMATS = (MP3, FLAC, OggVorbis, OggOpus, OggFLAC, MP4)
-_MP4_GENRE = "©gen"
+_BLOCK_BYTES = 1 << 20
+
+AnyTag = TypeVar("AnyTag", Tag, SavedTag)
 
 
-@dataclass(frozen=True)
-class StoredGenres:
-    """All that is needed to put a file's genres back."""
+class StoredGenres(NamedTuple):
+    """A file's genres, which are those of its first tag that has any, and all that undo needs."""
 
-    values: tuple[str, ...]
-    id3: Id3Genre | None = None
+    values: Genres
+    tags: tuple[SavedTag, ...] = ()
+
+    @property
+    def dissenting(self) -> list[SavedTag]:
+        """Further tags with genres of their own, which stay. ID3v1 only ever stands in for the others."""
+        return [
+            tag
+            for tag in self.tags
+            if tag.genres and tag.name != V1_NAME and not _agree(tag.genres, self.values)
+        ]
+
+    def now_in(self, path: Path) -> Genres:
+        """The genres that the same tags of a file hold now."""
+        return _genres(_among(read_genres(path).tags, self))
+
+
+class Track(NamedTuple):
+    genres: StoredGenres
+    album: Album | None
+    is_hard_linked: bool
 
 
 def same_genres(first: Sequence[str], second: Sequence[str]) -> bool:
-    """Whether they are the same but for their order, and for being one text or several.
+    """Whether they are the same but for being one text or several.
 
-    >>> same_genres(["Rock; Jazz"], ["Jazz", "Rock"]), same_genres(["rock"], ["Rock"])
+    >>> same_genres(["Rock; Jazz"], ["Rock", "Jazz"]), same_genres(["rock"], ["Rock"])
     (True, False)
     """
-    one, other = (set(LIST_SEPARATOR.join(genres).split(LIST_SEPARATOR)) for genres in (first, second))
-    return one == other
+    return LIST_SEPARATOR.join(first) == LIST_SEPARATOR.join(second)
+
+
+def read_track(path: PathLike, *, with_album: bool = False) -> Track:
+    """A file that cannot be read, or could not be saved without loss, raises InputError or OSError."""
+    with open(path, "rb") as file, refusing_damage():  # noqa: PTH123 (a Path for each file is slow)
+        tags = find_layout(file).tags
+        albums = (tag.album() for tag in tags if with_album)
+        return Track(
+            StoredGenres(_genres(tags), tuple([tag.saved() for tag in tags])),
+            next((album for album in albums if album.title.strip()), None),
+            os.fstat(file.fileno()).st_nlink > 1,
+        )
 
 
 def read_genres(path: Path) -> StoredGenres:
-    """A file that cannot be read, or could not be saved without loss, raises InputError or OSError."""
-    audio = _load(path)
-    if not isinstance(audio, MP3):
-        return StoredGenres(_genres(audio))
-    with path.open("rb") as file:
-        return StoredGenres(_genres(audio), Mp3(file).stored)
+    return read_track(path).genres
 
 
 def write_genres(path: Path, genres: StoredGenres) -> None:
@@ -66,42 +92,71 @@ def write_genres(path: Path, genres: StoredGenres) -> None:
     before = path.stat()
     if not (before.st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
         raise PermissionError(errno.EACCES, "it is read-only")
-    audio = _load(path)
-    others = _other_tags(audio)
+    if not os.access(path.parent, os.W_OK):
+        raise PermissionError(errno.EACCES, "its folder is read-only")
+    if before.st_nlink > 1:
+        raise OSError(errno.EMLINK, HARD_LINKED)
     with atomic_write(path) as copy:
-        with path.open("rb") as file:
-            _copy_with(genres, audio, file, copy)
-        written = _load(Path(copy.name), type(audio))
-        if not same_genres(_genres(written), genres.values):
+        with path.open("rb") as file, refusing_damage():
+            _copy_with(genres, file, copy)
+        if not same_genres(genres.now_in(Path(copy.name)), genres.values):
             raise InputError(f"its format cannot hold the genre {LIST_SEPARATOR.join(genres.values)!r}")
-        if _other_tags(written) != others:
-            raise InputError("saving it would change other tags")
         _copy_attributes(path, Path(copy.name), before)
 
 
-def _copy_with(genres: StoredGenres, audio: Any, file: BinaryIO, copy: BinaryIO) -> None:
-    if isinstance(audio, MP3):
-        if genres.id3:
-            Mp3(file).copy_with_stored(genres.id3, genres.values, copy)
-        else:
-            Mp3(file).copy_with_genres(genres.values, copy)
-        copy.flush()
-        return
-    shutil.copyfileobj(file, copy, 1 << 20)
+def _among(tags: Sequence[AnyTag], record: StoredGenres) -> Sequence[AnyTag]:
+    """The tags that are on record, or all if none is."""
+    names = {tag.name for tag in record.tags}
+    return [tag for tag in tags if tag.name in names] or tags
+
+
+def _genres(tags: Sequence[Tag | SavedTag]) -> Genres:
+    return next((tag.genres for tag in tags if any(tag.genres)), ())
+
+
+def _agree(first: Genres, second: Genres) -> bool:
+    return LIST_SEPARATOR.join(first).casefold() == LIST_SEPARATOR.join(second).casefold()
+
+
+def _tags_to_write(tags: Sequence[Tag], genres: StoredGenres) -> list[Tag]:
+    """Those that hold the file's genres, or else the one that players prefer; and ID3v1 if it is in use."""
+    v1 = [tag for tag in tags if isinstance(tag, Id3v1Tag)]
+    others = [tag for tag in tags if tag not in v1]
+    present = _genres(others)
+    chosen = [tag for tag in others if present and _agree(tag.genres, present)]
+    if not chosen:
+        existing = [tag for tag in others if tag.exists and (tag is others[0] or not v1)]
+        if v1 and not existing and Id3v1Tag.can_hold(genres.values):
+            return [*v1]
+        chosen = (existing or others)[:1]
+    return [*chosen, *(tag for tag in v1 if tag.genres or genres.tags)]
+
+
+def _copy_with(genres: StoredGenres, file: BinaryIO, copy: BinaryIO) -> None:
+    layout = find_layout(file)
+    tags = _tags_to_write(_among(layout.tags, genres), genres)
+    saved = {tag.name: tag for tag in genres.tags}
+    splices = []
+    for tag in tags:
+        if isinstance(tag, EmbeddedTag):
+            data = tag.restored(saved[tag.name]) if tag.name in saved else tag.with_genres(genres.values)
+            splices.append(Splice(tag.place.start, tag.place.end, tag.place.wrap(data)))
+    splices += layout.resized(sum(len(data) - (end - start) for start, end, data in splices))
+    _copy_spliced(file, sorted(splices), copy)
+    for tag in tags:
+        if isinstance(tag, NativeTag):
+            tag.write(Path(copy.name), saved[tag.name].genres if tag.name in saved else genres.values)
+
+
+def _copy_spliced(file: BinaryIO, splices: Sequence[Splice], copy: BinaryIO) -> None:
+    file.seek(0)
+    for start, end, data in splices:
+        for at in range(file.tell(), start, _BLOCK_BYTES):
+            copy.write(file.read(min(_BLOCK_BYTES, start - at)))
+        copy.write(data)
+        file.seek(end)
+    shutil.copyfileobj(file, copy, _BLOCK_BYTES)
     copy.flush()
-    if audio.tags is None:
-        audio.add_tags()
-    tags: Any = audio.tags
-    if isinstance(audio, MP4):
-        tags[_MP4_GENRE] = list(genres.values)
-    else:  # Vorbis comments: keep the genre's place among them, and the spelling of its key
-        at, key = next(
-            ((at, key) for at, (key, _) in enumerate(tags) if _is_genre(key)), (len(tags), "GENRE")
-        )
-        later = [comment for comment in tags[at:] if not _is_genre(comment[0])]
-        tags[at:] = [*((key, value) for value in genres.values), *later]
-    with _mutagen_errors():
-        audio.save(copy.name, padding=lambda info: max(info.padding, 0))
 
 
 def _copy_attributes(path: Path, copy: Path, before: os.stat_result) -> None:
@@ -117,56 +172,3 @@ def _copy_attributes(path: Path, copy: Path, before: os.stat_result) -> None:
     now = path.stat()
     if (now.st_mtime_ns, now.st_size) != (before.st_mtime_ns, before.st_size):
         raise InputError("another program is changing it")
-
-
-def _load(path: Path, kind: Any = None) -> Any:
-    with _mutagen_errors():
-        audio = kind(path) if kind else mutagen.File(path, options=_FORMATS)
-    if audio is None:
-        raise InputError("it is not MP3, FLAC, Ogg or M4A audio")
-    if not isinstance(audio, MP3 | MP4) and any(map(_is_repaired, audio.tags or ())):
-        raise InputError("it has a tag that is not valid UTF-8 or has no name, which saving would change")
-    return audio
-
-
-def _is_repaired(comment: tuple[str, str]) -> bool:
-    """Whether mutagen had to alter a Vorbis comment to read it."""
-    key, value = comment
-    return "\ufffd" in value or re.fullmatch(r"unknown\d+|.*\?.*", key) is not None
-
-
-def _genres(audio: Any) -> tuple[str, ...]:
-    tags: Any = audio.tags
-    if tags is None:
-        return ()
-    if isinstance(audio, MP3):
-        return tuple(tags["TCON"].text) if "TCON" in tags else ()
-    return tuple(tags.get(_MP4_GENRE if isinstance(audio, MP4) else "genre", ()))
-
-
-def _other_tags(audio: Any) -> object:
-    """What a save must not change. An MP3 file's other frames are copied as bytes, and need no check."""
-    if isinstance(audio, MP3):
-        return None
-    tags: Any = audio.tags or {}
-    if isinstance(audio, MP4):
-        return {key: value for key, value in tags.items() if key != _MP4_GENRE}
-    pictures = [picture.write() for picture in getattr(audio, "pictures", ())]
-    return [comment for comment in tags if not _is_genre(comment[0])], pictures
-
-
-def _is_genre(key: str) -> bool:
-    return key.lower() == "genre"
-
-
-@contextmanager
-def _mutagen_errors() -> Iterator[None]:
-    try:
-        yield
-    except (mutagen.MutagenError, ValueError, LookupError, EOFError) as error:
-        cause: BaseException | None = error
-        while cause:  # mutagen wraps the system's errors, such as a full disk
-            if isinstance(cause, OSError) and cause.errno:
-                raise cause from None
-            cause = cause.__context__
-        raise InputError(f"it is damaged: {error}") from error

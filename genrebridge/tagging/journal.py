@@ -2,18 +2,22 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from genrebridge.errors import InputError
 from genrebridge.files import atomic_write
 from genrebridge.tagging.audio_files import StoredGenres
-from genrebridge.tagging.mp3 import Id3Genre
+from genrebridge.tagging.formats.id3 import V1_NAME, V2_NAME
+from genrebridge.tagging.formats.native import Mp4Atoms, VorbisComments
+from genrebridge.tagging.formats.tag import Genres, SavedTag
 from genrebridge.tagging.planning import Change
+from genrebridge.tagging.scanning import JOURNAL_FOLDER
 
-JOURNAL_FOLDER = ".genrebridge-undo"
+_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,8 @@ class Journal:
         for number, line in enumerate(self.path.read_bytes().splitlines(), 1):
             try:
                 changes.append(_as_change(line))
+            except InputError:
+                raise
             except (ValueError, KeyError, TypeError) as error:
                 raise InputError(f"{self.path} is damaged on line {number}", [self.path]) from error
         return changes
@@ -70,20 +76,38 @@ def _journals(folder: Path) -> list[Path]:
 
 
 def _as_line(change: Change) -> bytes:
-    id3 = change.old.id3 and asdict(change.old.id3)
-    record = {"file": change.path.as_posix(), "old": change.old.values, "new": change.new, "id3": id3}
-    return json.dumps(record).encode() + b"\n"
+    tags = [{**tag._asdict(), "raw": tag.raw.hex()} for tag in change.old.tags]
+    record = {"file": change.path.as_posix(), "old": change.old.values, "new": change.new, "tags": tags}
+    return json.dumps({"version": _VERSION, **record}).encode() + b"\n"
 
 
 def _as_change(line: bytes) -> Change:
     record = json.loads(line)
-    if id3 := record["id3"]:
-        id3 = Id3Genre(**{**id3, "frames": tuple(bytes.fromhex(frame).hex() for frame in id3["frames"])})
-    return Change(
-        Path(record["file"]),
-        StoredGenres(tuple(map(str, record["old"])), id3),
-        tuple(map(str, record["new"])),
-    )
+    old = _texts(record["old"])
+    version = record.get("version", 1)
+    if version > _VERSION:
+        raise InputError("the old genres were recorded by a later version of genrebridge: undo with that")
+    if version == 1:
+        tags = _tags_of_version_1(record["id3"], old)
+    else:
+        tags = [
+            SavedTag(str(tag["name"]), _texts(tag["genres"]), bytes.fromhex(tag["raw"]), int(tag["size"]))
+            for tag in record["tags"]
+        ]
+    return Change(Path(record["file"]), StoredGenres(old, tuple(tags)), _texts(record["new"]))
+
+
+def _tags_of_version_1(id3: Mapping[str, Any] | None, old: Genres) -> list[SavedTag]:
+    """It knew Vorbis comments and MP4 atoms, and kept the bytes of an MP3 file's first ID3v2 and ID3v1 tags."""
+    if not id3:
+        return [SavedTag(VorbisComments.name, old), SavedTag(Mp4Atoms.name, old)]
+    raw = bytes([id3["version"] or 0]) + bytes.fromhex("".join(id3["frames"]))
+    tags = [SavedTag(V2_NAME, old if id3["frames"] else (), raw, int(id3["size"]))]
+    return tags if id3["number"] is None else [*tags, SavedTag(V1_NAME, old, bytes([id3["number"]]))]
+
+
+def _texts(values: Iterable[object]) -> Genres:
+    return tuple(map(str, values))
 
 
 def _flush_folder(folder: Path) -> None:

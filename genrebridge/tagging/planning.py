@@ -1,41 +1,34 @@
 """Working out what a run would change. Nothing here writes."""
 
-import os
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
-from functools import partial
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from genrebridge.errors import InputError
 from genrebridge.files import PathLike
-from genrebridge.limits import MAX_TAG_LENGTH
-from genrebridge.tagging.audio_files import SUFFIXES, StoredGenres, read_genres, same_genres
-from genrebridge.translation.assignment import AssignOptions
+from genrebridge.tagging.audio_files import HARD_LINKED, StoredGenres, Track
+from genrebridge.tagging.formats.tag import LIST_SEPARATOR, Genres
+from genrebridge.tagging.rewriting import Conventions, Rewrite, Rewriter
+from genrebridge.tagging.scanning import Progress, Scan, Skipped, scan_folder
 
 if TYPE_CHECKING:
     from genrebridge.bridge import Bridge
+    from genrebridge.translation.assignment import AssignOptions
+    from genrebridge.translation.translator import Translation
 
-Lookup = Callable[[Sequence[str]], Sequence[str]]
-Progress = Callable[[int, int], None]  # files done, and files in all
+Counted = tuple[tuple[str, int], ...]  # genres and their numbers of files, the commonest first
+
+_DISC_FOLDER = re.compile(r"(?:cd|dis[ck])[ _-]*\d+\b.*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Change:
     path: Path  # from the folder
     old: StoredGenres
-    new: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Skipped:
-    path: Path
-    reason: str
-
-    @classmethod
-    def because_of(cls, path: Path, error: Exception) -> "Skipped":
-        return cls(path, getattr(error, "strerror", None) or str(error))
+    new: Genres
+    answers: "tuple[Translation, ...]" = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -44,108 +37,105 @@ class Plan:
 
     folder: Path
     changes: tuple[Change, ...]
-    already_right: int
-    no_genre: int
-    no_match: int
-    unmatched: tuple[tuple[str, int], ...]  # each genre that gives no tag, and its files; commonest first
-    skipped: tuple[Skipped, ...]
+    already_right: int = 0
+    no_genre: int = 0
+    no_match: int = 0
+    unmatched: Counted = ()  # the genres that give no tag
+    dropped: Counted = ()  # those of them that the changes remove
+    skipped: tuple[Skipped, ...] = ()
+    dissenting: tuple[Skipped, ...] = ()  # further tags in a file, which keep genres of their own
+    leftovers: tuple[Path, ...] = ()  # the unfinished copies of a run that was killed
 
 
 def plan_retag(
     folder: PathLike,
     bridge: "Bridge",
-    options: AssignOptions | None = None,
+    options: "AssignOptions | None" = None,
     *,
     lang: str | None = None,
     system: str | None = None,
     paths: bool = False,
+    add: bool = False,
+    drop_unmatched: bool = False,
+    separator: str | None = None,
+    per_album: bool = False,
     progress: Progress | None = None,
 ) -> Plan:
-    """What `bridge` would make of the genres below `folder`.
+    """What `bridge` would make of the genres below `folder`. `Conventions` describes the choices."""
+    from genrebridge.translation.assignment import AssignOptions
 
-    The target's labels are written, or with `paths` its unique spellings, such as `rock---hardcore`.
-    """
-    choices = asdict(options or AssignOptions())
-
-    def assign(genres: Sequence[str]) -> list[str]:
-        found = bridge.assign(genres, **choices, lang=lang, system=system)
-        return list(dict.fromkeys(one.tag if paths else one.label for one in found))
-
-    assign([])  # a wrong option is refused before the folder is read
-    return plan_folder(folder, assign, partial(bridge.unmatched, system=system), progress)
+    conventions = Conventions(lang, system, paths, add, drop_unmatched, separator)
+    rewriter = Rewriter(bridge, options or AssignOptions(), conventions)
+    with scan_folder(folder, with_albums=per_album) as scan:
+        return plan_scan(scan, rewriter, progress)
 
 
-def plan_folder(
-    folder: PathLike, assign: Lookup, unmatched: Lookup = lambda _: (), progress: Progress | None = None
-) -> Plan:
-    """`assign` turns a file's genres into the tags to write, if any. `unmatched` picks the rest."""
-    root = existing_folder(folder)
-    stored, skipped = _read_folder(root, progress)
-    genres = {path: tuple(filter(None, map(str.strip, old.values))) for path, old in stored.items()}
-    files = Counter(filter(None, genres.values()))
-    unmatched(sorted({genre for listed in files for genre in listed}))  # a bridge anchors many at once faster
-    assigned = {listed: tuple(assign(listed)) for listed in files}
-    missing: Counter[str] = Counter()
-    for listed, count in files.items():
-        missing.update(dict.fromkeys(unmatched(listed), count))
-    changes = []
+def plan_scan(scan: Scan, rewriter: Rewriter, progress: Progress | None = None) -> Plan:
+    """Tracks whose album was read get their album's genres."""
+    tracks, skipped = _read(scan, progress)
+    rewriter.prepare(track.genres.values for track in tracks.values())
+    of_album = dict(_album_rewrites(tracks, rewriter))
+    changes, dissenting = [], []
     kept: Counter[str] = Counter()
-    for path, old in stored.items():
-        if not (new := assigned.get(genres[path])):
-            kept["no match" if genres[path] else "no genre"] += 1
-        elif same_genres(old.values, new):
+    unmatched: Counter[str] = Counter()
+    dropped: Counter[str] = Counter()
+    for name, (old, _, is_hard_linked) in tracks.items():
+        alone = rewriter.track(old.values)
+        rewrite = of_album.get(name, alone)
+        unmatched.update(alone.unmatched)
+        dissenting += [
+            Skipped(Path(name), f"its {tag.name} tag has another genre, {LIST_SEPARATOR.join(tag.genres)!r}")
+            for tag in old.dissenting
+        ]
+        if not rewrite.genres:
+            kept["no match" if "".join(old.values).strip() else "no genre"] += 1
+        elif not rewrite.changes(old.values):
             kept["right"] += 1
+        elif is_hard_linked:
+            skipped.append(Skipped(Path(name), HARD_LINKED))
         else:
-            changes.append(Change(path, old, new))
+            changes.append(Change(Path(name), old, rewrite.genres, rewrite.answers))
+            dropped.update(genre for genre in alone.unmatched if genre in rewrite.dropped)
     return Plan(
-        root,
+        scan.listing.root,
         tuple(changes),
         kept["right"],
         kept["no genre"],
         kept["no match"],
-        tuple(sorted(missing.items(), key=lambda pair: (-pair[1], pair[0]))),
+        _commonest_first(unmatched),
+        _commonest_first(dropped),
         tuple(sorted(skipped, key=lambda one: one.path)),
+        tuple(dissenting),
+        tuple(scan.listing.leftovers),
     )
 
 
-def existing_folder(folder: PathLike) -> Path:
-    root = Path(folder)
-    if not root.is_dir():
-        raise InputError(f"{root} {'is not a folder' if root.exists() else 'does not exist'}", [root])
-    return root.resolve()
-
-
-def _read_folder(root: Path, progress: Progress | None) -> tuple[dict[Path, StoredGenres], list[Skipped]]:
-    paths, skipped = _audio_files(root)
-    stored = {}
-    for done, path in enumerate(paths):
+def _read(scan: Scan, progress: Progress | None) -> tuple[dict[str, Track], list[Skipped]]:
+    tracks, skipped, names = {}, list(scan.listing.skipped), scan.listing.audio
+    for done, (name, track) in enumerate(zip(names, scan.tracks, strict=True)):
         if progress:
-            progress(done, len(paths))
-        try:
-            genres = read_genres(root / path)
-            if any(len(value) > MAX_TAG_LENGTH for value in genres.values):
-                raise InputError(f"its genre is longer than {MAX_TAG_LENGTH:,} characters")
-            stored[path] = genres
-        except (InputError, OSError) as error:
-            skipped.append(Skipped.because_of(path, error))
-    return stored, skipped
+            progress(done, len(names))
+        if isinstance(track, str):
+            skipped.append(Skipped(Path(name), track))
+        else:
+            tracks[name] = track
+    return tracks, skipped
 
 
-def _audio_files(root: Path) -> tuple[list[Path], list[Skipped]]:
-    """Links are not followed, so nothing outside the folder can change."""
-    found: list[Path] = []
-    skipped: list[Skipped] = []
+def _album_rewrites(tracks: Mapping[str, Track], rewriter: Rewriter) -> Iterator[tuple[str, Rewrite]]:
+    """An album is a title and an album artist or, where there is none, a title and a folder."""
+    albums: dict[tuple[str, str | Path], list[str]] = defaultdict(list)
+    for name, track in tracks.items():
+        if track.album:
+            title, artist = (text.strip().casefold() for text in track.album)
+            folder = Path(name).parent
+            albums[
+                title, artist or (folder.parent if _DISC_FOLDER.fullmatch(folder.name) else folder)
+            ].append(name)
+    for names in albums.values():
+        rewrite = rewriter.album([tracks[name].genres.values for name in names])
+        yield from ((name, rewrite) for name in names)
 
-    def unreadable(error: OSError) -> None:
-        skipped.append(Skipped.because_of(Path(error.filename).relative_to(root), error))
 
-    for parent, folders, files in os.walk(root, onerror=unreadable):
-        above = Path(parent).relative_to(root)
-        # macOS leaves a `._` file beside each real one on foreign drives.
-        audio = [name for name in files if name.lower().endswith(SUFFIXES) and not name.startswith("._")]
-        for name in (*folders, *audio):
-            if Path(parent, name).is_symlink():
-                skipped.append(Skipped(above / name, "it is a symbolic link"))
-            elif Path(parent, name).is_file():
-                found.append(above / name)
-    return sorted(found), skipped
+def _commonest_first(counts: Counter[str]) -> Counted:
+    return tuple(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))

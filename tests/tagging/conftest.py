@@ -2,11 +2,13 @@
 
 import hashlib
 import shutil
+import struct
 from dataclasses import dataclass
 
 import av
 import numpy as np
 import pytest
+from mutagen.id3 import ID3
 
 # The file name of each kind, its codec, and the options of its container.
 KINDS = {
@@ -19,6 +21,14 @@ KINDS = {
     "flac.oga": ("flac", {}),
     "aac.m4a": ("aac", {}),
     "faststart.m4a": ("alac", {"movflags": "faststart"}),  # tags before the audio, whose offsets must move
+    "book.m4b": ("aac", {}),
+    "adts.aac": ("aac", {"write_id3v2": "1"}),
+    "info.wav": ("pcm_s16le", {}),
+    "track.aiff": ("pcm_s16be", {"write_id3v2": "1"}),
+    "track.wv": ("wavpack", {}),
+    "track.tta": ("tta", {}),
+    "track.wma": ("wmav2", {}),
+    "track.dsf": (None, {}),
 }
 OTHER_TAGS = {"title": "Águas de Março", "artist": "Some/Band", "album": "演歌", "date": "1972", "track": "3"}
 
@@ -43,13 +53,26 @@ class Studio:
 
     def _encode(self, path, kind, genre):
         codec, options = KINDS.get(kind, ("libmp3lame", {"id3v2_version": "0"}))
+        if codec is None:
+            return self._dsf(path, genre)
         noise = np.random.default_rng(0).uniform(-0.3, 0.3, (2, 12000)).astype("f")
         with av.open(str(path), "w", options=options) as file:
             file.metadata.update(OTHER_TAGS | ({"genre": genre} if genre else {}))
             stream = file.add_stream(codec, rate=48000, options={"strict": "experimental"})
+            stream.bit_rate = 128_000
             frame = av.AudioFrame.from_ndarray(noise, format="fltp", layout="stereo")
             frame.sample_rate, frame.pts = 48000, 0
             file.mux([*stream.encode(frame), *stream.encode(None)])
+        return path
+
+    def _dsf(self, path, genre):
+        """FFmpeg reads DSF but does not write it, so its ID3 tag for an MP3 file is put after bare samples."""
+        mp3 = self._encode(path.with_suffix(".mp3"), "v24.mp3", genre)
+        tag, samples = mp3.read_bytes()[: ID3(mp3).size], np.random.default_rng(0).bytes(8192)
+        body = struct.pack("<4sQ6IQ2I", b"fmt ", 52, 1, 0, 2, 2, 2822400, 1, 32768, 4096, 0)
+        body += struct.pack("<4sQ", b"data", 12 + len(samples)) + samples
+        start = 28 + len(body)
+        path.write_bytes(struct.pack("<4s3Q", b"DSD ", 28, start + len(tag), start) + body + tag)
         return path
 
     @staticmethod
@@ -74,8 +97,8 @@ def kind(request):
 
 @pytest.fixture
 def library(studio, tmp_path):
-    """A folder with one file of each kind, all tagged `hiphop`."""
-    for kind in KINDS:
+    """A folder with nine kinds of file, all tagged `hiphop`."""
+    for kind in list(KINDS)[:9]:
         studio.record(tmp_path / "music" / "...And More" / kind, kind, "hiphop")
     return tmp_path / "music"
 

@@ -1,14 +1,23 @@
 """Only the genre changes, in each format and tag version."""
 
+import io
 import os
+import struct
+from dataclasses import replace
 
+import mutagen
 import pytest
+from mediafile import MediaFile
+from mutagen.apev2 import APEv2
 from mutagen.flac import FLAC, Picture
-from mutagen.id3 import ID3
+from mutagen.id3 import ID3, TCON
 from mutagen.mp4 import MP4, MP4Cover
 
-from genrebridge.tagging import apply_plan, plan_folder, undo
+from genrebridge import Bridge
+from genrebridge.tagging import apply_plan, plan_retag, undo
 from genrebridge.tagging.audio_files import read_genres
+from genrebridge.tagging.formats.layouts import find_layout
+from tests.tagging.plans import plan_folder
 
 ART = bytes(range(256)) * 3 + b"\xff\x00\xff\xe0"
 
@@ -36,9 +45,18 @@ def test_only_the_genre_changes_and_undo_restores_it(studio, tmp_path, kind, new
 def test_several_genres_are_written_once(studio, tmp_path, kind):
     path = studio.record(tmp_path / kind, kind, "Rap")
     retag(path, "Pop/Funk", "Jazz")
-    is_one_text = kind in ("v23.mp3", "both.mp3")
+    is_one_text = kind in ("v23.mp3", "both.mp3", "info.wav")
     assert read_genres(path).values == (("Pop/Funk; Jazz",) if is_one_text else ("Pop/Funk", "Jazz"))
-    assert plan_folder(tmp_path, lambda _: ["Jazz", "Pop/Funk"]).already_right == 1
+    assert plan_folder(tmp_path, lambda _: ["Pop/Funk", "Jazz"]).already_right == 1
+
+
+def test_a_file_with_no_genre_gains_one_and_loses_it_again(studio, tmp_path, kind):
+    path = studio.record(tmp_path / kind, kind, None)
+    before = studio.probe(path)
+    retag(path, "Jazz")
+    assert studio.probe(path) == replace(before, genre="Jazz")
+    undo(tmp_path)
+    assert studio.probe(path) == before
 
 
 def seven_bits(number):
@@ -207,3 +225,131 @@ def test_permissions_stay_and_the_time_is_new(studio, tmp_path):
     retag(path, "Hip-Hop")
     assert path.stat().st_mode & 0o777 == 0o640
     assert path.stat().st_mtime > 1e9
+
+
+def retag_and_undo(path, old="Rap"):
+    """The bytes of the file while it is Hip-Hop."""
+    original = path.read_bytes()
+    assert read_genres(path).values == (old,)
+    retag(path, "Hip-Hop")
+    written = path.read_bytes()
+    undo(path.parent)
+    assert path.read_bytes() == original
+    return written
+
+
+def ape(**items):
+    tag, buffer = APEv2(), io.BytesIO()
+    tag.update(items)
+    tag.save(buffer)
+    return buffer.getvalue()
+
+
+TEXT_RAP = frame(b"TCON", b"\0Rap")
+FOOTED = id3(4, TEXT_RAP, 0x10) + b"3DI" + id3(4, TEXT_RAP, 0x10)[3:10]
+LYRICS = b"LYRICSBEGININD0000200" + b"000021LYRICS200"
+FURTHER_TAGS = {
+    "second ID3v2": (id3(4, TEXT_RAP), b""),
+    "second ID3v2 after a gap": (bytes(50) + id3(3, TEXT_RAP), b""),
+    "appended ID3v2": (b"", FOOTED + id3v1(15)),
+    "APE": (b"", ape(Genre="Rap", Title="Title")),
+    "APE, lyrics and ID3v1": (b"", ape(GENRE="Rap") + LYRICS + id3v1(15)),
+}
+
+
+@pytest.mark.parametrize(("head", "tail"), FURTHER_TAGS.values(), ids=FURTHER_TAGS)
+def test_every_tag_that_holds_the_genre_is_changed(mp3, head, tail):
+    written = retag_and_undo(mp3(id3(3, TEXT_RAP) + head, tail))
+    assert (written.count(b"Hip-Hop"), b"Rap" in written, LYRICS in written) == (2, False, LYRICS in tail)
+
+
+def test_a_tag_with_another_genre_keeps_it_and_is_named(run, mp3):
+    path = mp3(id3(3, frame(b"TCON", b"\0hiphop")) + id3(4, frame(b"TCON", b"\0Polka")))
+    result = run("retag", path.parent, "--to", "id3v1", "--write")
+    assert "track.mp3, its ID3v2 no. 2 tag has another genre, 'Polka', which stays" in result.err
+    assert (ID3(path)["TCON"].text, b"Polka" in path.read_bytes()) == (["Hip-Hop"], True)
+
+
+def test_flac_behind_an_id3_tag(studio, tmp_path):
+    path = studio.record(tmp_path / "a.flac", "track.flac", "Rap")
+    path.write_bytes(id3(3, TEXT_RAP) + path.read_bytes())
+    retag(path, "Hip-Hop")
+    assert FLAC(path)["genre"] == ID3(path)["TCON"].text == ["Hip-Hop"]
+
+
+def test_wav_with_both_an_id3_chunk_and_an_info_list(studio, tmp_path):
+    path = studio.record(tmp_path / "a.wav", "info.wav", "Rap")
+    media = MediaFile(path)
+    media.update({"genres": ["Rap"], "title": "Title"})
+    media.save()
+    written = retag_and_undo(path)
+    assert (written.count(b"Hip-Hop"), struct.unpack("<I", written[4:8])) == (2, (len(written) - 8,))
+    assert MediaFile(io.BytesIO(written)).genres == ["Hip-Hop"]
+
+
+def test_an_info_list_in_a_windows_code_page(studio, tmp_path):
+    path = studio.record(tmp_path / "a.wav", "info.wav", "Forro")
+    path.write_bytes(path.read_bytes().replace(b"Forro", "Forró".encode("cp1252")))
+    assert b"Hip-Hop" in retag_and_undo(path, "Forró")
+
+
+def chunk(name, body):
+    return name + len(body).to_bytes(8) + body + bytes(len(body) % 2)
+
+
+DSD_PROPERTIES = (
+    chunk(b"FS  ", (2822400).to_bytes(4)) + chunk(b"CHNL", b"\0\2SLFTSRGT") + chunk(b"CMPR", b"DSD \0")
+)
+DSDIFF = (
+    b"DSD "
+    + chunk(b"FVER", b"\1\5\0\0")
+    + chunk(b"PROP", b"SND " + DSD_PROPERTIES)
+    + chunk(b"DSD ", bytes(64))
+)
+MONKEY = b"MAC " + (3990).to_bytes(2, "little") + bytes(50) + struct.pack("<3I2HI", 1, 1, 1, 16, 2, 44100)
+# Formats that FFmpeg cannot write: the headers that mutagen needs, and a tag.
+HEADERS_ONLY = {
+    "a.dff": (chunk(b"FRM8", DSDIFF + chunk(b"ID3 ", id3(3, TEXT_RAP))), "TCON"),
+    "a.ape": (MONKEY + bytes(200) + ape(Genre="Rap", Title="Title") + id3v1(15), "Genre"),
+    "a.mpc": (b"MP+\7" + bytes(200) + ape(Genre="Rap"), "Genre"),
+}
+
+
+@pytest.mark.parametrize("name", HEADERS_ONLY)
+def test_rarer_formats(tmp_path, name):
+    data, key = HEADERS_ONLY[name]
+    (tmp_path / name).write_bytes(data)
+    written = io.BytesIO(retag_and_undo(tmp_path / name))
+    assert str(mutagen.File(written)[key]) == "Hip-Hop"
+
+
+def test_wavpack_with_only_id3v1_gains_an_ape_tag_that_repeats_it(studio, tmp_path):
+    path = studio.record(tmp_path / "a.wv", "track.wv", None)
+    APEv2(path).delete()
+    path.write_bytes(original := path.read_bytes() + id3v1(15))
+    retag(path, "Boom Bap")
+    assert [str(APEv2(path)[key]) for key in ("genre", "title", "year")] == ["Boom Bap", "Title", "1999"]
+    undo(tmp_path)
+    assert path.read_bytes() == original
+
+
+def test_all_id3v1_genres_are_right_as_they_are(mp3, tmp_path):
+    audio = mp3().read_bytes()[:1000]
+    for number, name in enumerate(TCON.GENRES):
+        tags = {"v1": b"", "number": b"(%d)" % number, "name": name.encode()}
+        for form, text in tags.items():
+            head = text and id3(3, frame(b"TCON", b"\0" + text))
+            (tmp_path / f"{number}-{form}.mp3").write_bytes(head + audio + id3v1(number))
+    plan = plan_retag(tmp_path, Bridge.build(None, "id3v1"))
+    assert (plan.changes, plan.already_right) == ((), 3 * 192)
+
+
+def test_each_id3v1_genre_is_written_with_its_number(mp3):
+    path = mp3(id3(3, TEXT_RAP), id3v1(15))
+    tags = Bridge.build(None, "id3v1").target_tags
+    assert len(tags) == 192
+    with path.open("rb") as file:
+        v1 = find_layout(file).tags[-1]
+    assert [str(v1.with_genres((tag.label,))[-1]) for tag in tags] == [tag.ids[0] for tag in tags]
+    retag(path, "Bebob")
+    assert path.read_bytes()[-1] == 85

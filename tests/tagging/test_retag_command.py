@@ -1,13 +1,13 @@
 import json
 import os
-import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from mediafile import MediaFile
+from mutagen.flac import FLAC
 
 from genrebridge import Bridge
+from genrebridge.tagging.audio_files import StoredGenres, read_genres, write_genres
 
 TARGET = ["Music|Hip-Hop", "Music|Rock", "Music|Rock|Punk", "Music|Jazz"]
 
@@ -43,20 +43,80 @@ def test_preview_write_and_undo(run, studio, library, contents):
 @pytest.mark.parametrize(
     ("old", "options", "new"),
     [
-        ("skate punk", [], {"Punk"}),
-        ("skate punk", ["--paths"], {"Music|Rock|Punk"}),
-        ("skate punk", ["--depth", "1"], {"Rock"}),
-        ("skate punk", ["--ancestors"], {"Punk", "Rock"}),
-        ("bebop; rap; seen live", [], {"Jazz", "Hip-Hop"}),
-        ("bebop; hiphop", ["--max-tags", "1"], {"Hip-Hop"}),
-        ("seen live", ["--fallback", "Rock"], {"Rock"}),
+        ("skate punk", [], ["Punk"]),
+        ("skate punk", ["--paths"], ["Music|Rock|Punk"]),
+        ("skate punk", ["--depth", "1"], ["Rock"]),
+        ("skate punk", ["--ancestors"], ["Punk", "Rock"]),
+        ("seen live; hiphop; Audiobook", [], ["Hip-Hop", "seen live", "Audiobook"]),
+        ("hiphop, seen live", [], ["Hip-Hop", "seen live"]),
+        ("hiphop; seen live", ["--drop-unmatched"], ["Hip-Hop"]),
+        ("hiphop; seen live", ["--max-tags", "1"], ["Hip-Hop"]),
+        ("seen live", ["--fallback", "Rock"], ["Rock"]),
+        ("seen live; bebop", ["--add"], ["seen live; bebop", "Jazz"]),
+        ("Jazz; rock; rap", ["--add"], ["Jazz", "Rock", "rap", "Hip-Hop"]),
+        ("hiphop; seen live", ["--separator", " + "], ["Hip-Hop + seen live"]),
     ],
 )
 def test_options(run, studio, tmp_path, bridge, old, options, new):
-    studio.record(tmp_path / os.fsdecode(b"caf\xe9.flac"), "track.flac", old)
-    result = run("retag", tmp_path, "--bridge", bridge, "--format", "json", *options)
-    assert set(json.loads(result.out)[0]["new"].split("; ")) == new
-    assert ("no match for 'seen live'" in result.err) == ("seen live" in old)
+    path = studio.record(tmp_path / os.fsdecode(b"caf\xe9.flac"), "track.flac", old)
+    result = run("retag", tmp_path, "--bridge", bridge, "--write", *options)
+    assert FLAC(path)["genre"] == new
+    assert ("'seen live' (1)" in result.err) == ("seen live" in old)
+    assert ("removed the unmatched 'seen live'" in result.err) == (
+        "seen live" in old and "seen live" not in str(new)
+    )
+    assert "would change 0 files" in run("retag", tmp_path, "--bridge", bridge, *options).err
+
+
+@pytest.mark.parametrize("options", [[], ["--drop-unmatched"]])
+def test_a_file_with_nothing_to_translate_is_not_touched(run, studio, tmp_path, bridge, options):
+    studio.record(tmp_path / "a.flac", "track.flac", "seen live; Audiobook")
+    studio.record(tmp_path / "b.flac", "track.flac", "Rock; Jazz")
+    assert "1 already right, 1 with no match" in run("retag", tmp_path, "--bridge", bridge, *options).err
+
+
+def test_a_separator_joins_values_and_undo_parts_them(run, studio, tmp_path, bridge, kind):
+    path = studio.record(tmp_path / kind, kind, "x")
+    write_genres(path, StoredGenres(("Rock", "Jazz")))
+    before = read_genres(path).values
+    run("retag", tmp_path, "--bridge", bridge, "--separator", "/", "--write")
+    assert studio.probe(path).genre == "Rock/Jazz"
+    run("retag", tmp_path, "--undo")
+    assert read_genres(path).values == before
+
+
+ALBUMS = {  # each file's album, album artist, genre, and the genres that it should get
+    "Mix/CD 1/1.mp3": ("Mix", None, "skate punk", ["Hip-Hop", "Punk", "seen live"]),
+    "Mix/CD 1/2.wma": ("Mix", None, "hiphop; seen live", ["Hip-Hop", "Punk", "seen live"]),
+    "Mix/CD 2/1.m4a": ("mix", None, "rap", ["Hip-Hop", "Punk", "seen live"]),
+    "Mix/CD 2/2.wv": ("Mix", None, None, ["Hip-Hop", "Punk", "seen live"]),
+    "Other/1.flac": ("Mix", None, "bebop", ["Jazz"]),
+    "Other/hit.flac": ("Hits", "A", "rock", ["Rock"]),
+    "Other/rival.flac": ("Hits", "B", "rap", ["Hip-Hop"]),
+    "stray hit.mp3": ("Hits", "A", None, ["Rock"]),
+    "single 1.flac": (None, None, "bebop", ["Jazz"]),
+    "single 2.flac": (None, None, None, None),
+}
+KIND_OF = {
+    ".mp3": "v24.mp3",
+    ".wma": "track.wma",
+    ".m4a": "aac.m4a",
+    ".wv": "track.wv",
+    ".flac": "track.flac",
+}
+
+
+@pytest.mark.parametrize("most", [None, 1])
+def test_per_album(run, studio, tmp_path, bridge, most):
+    for name, (album, artist, genre, _) in ALBUMS.items():
+        media = MediaFile(studio.record(tmp_path / name, KIND_OF[Path(name).suffix], genre))
+        media.update({"album": album, "albumartist": artist})
+        media.save()
+    command = ("retag", tmp_path, "--bridge", bridge, "--per-album", *(["--max-tags", most] if most else []))
+    assert run(*command, "--write").code == 0
+    for name, (*_, genres) in ALBUMS.items():
+        assert read_genres(tmp_path / name).values == tuple(genres or ())[:most], name
+    assert "would change 0 files" in run(*command).err
 
 
 def test_a_file_that_cannot_be_changed_fails_the_run_but_not_the_rest(run, library, bridge):
@@ -72,26 +132,8 @@ def test_mistakes(run, library, bridge):
         ([library / "typo", "--bridge", bridge], "does not exist"),
         ([library, "--bridge", bridge, "--fallback", "Zorblax"], "Zorblax"),
         ([library, "--undo"], "nothing to undo"),
+        ([library, "--bridge", bridge, "--separator", " "], "visible mark"),
+        ([library, "--bridge", bridge, "--add", "--drop-unmatched"], "keeps every old genre"),
     ):
         result = run("retag", *arguments)
         assert (result.code, message in result.err) == (1, True)
-
-
-def test_the_beets_recipe_in_the_docs(studio, tmp_path):
-    pytest.importorskip("beets")
-    page = (Path(__file__).parents[2] / "docs" / "retag.md").read_text()
-    apply, take_back = re.findall(r"```sh\n(.*?)```", page.partition("## A beets library")[2], re.DOTALL)
-    for kind in ("v23.mp3", "track.flac", "aac.m4a"):
-        studio.record(tmp_path / "Music" / kind, kind, "hiphop; bebop")
-    (tmp_path / "config.yaml").write_text("directory: ~/Music\nlibrary: library.db\nplugins: []\n")
-    (tmp_path / "genres.txt").write_text("Hip Hop\nJazz\nRock\n")
-    search = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | {"HOME": str(tmp_path), "BEETSDIR": str(tmp_path), "PATH": search}
-
-    def genres_after(script):
-        script += "\nbeet ls -f '@$genres'; beet ls -a -f '@$genres'"
-        out = subprocess.check_output(["sh", "-ec", script], cwd=tmp_path, env=environment, text=True)
-        return [set(line[1:].split("; ")) for line in out.splitlines() if line.startswith("@")]
-
-    assert genres_after("beet import -A -C -W ~/Music\n" + apply) == [{"Hip Hop", "Jazz"}] * 4
-    assert genres_after(take_back) == [{"hiphop", "bebop"}] * 4

@@ -6,14 +6,19 @@ import random
 import resource
 import subprocess
 import sys
+import zipfile
+from pathlib import Path
 
 import pytest
 
+from genrebridge import Bridge
 from genrebridge.errors import InputError
-from genrebridge.tagging import apply_plan, plan_folder, undo
+from genrebridge.tagging import apply_plan, plan_retag, scan_folder, undo
 from genrebridge.tagging.audio_files import StoredGenres, read_genres, write_genres
 from genrebridge.tagging.journal import JOURNAL_FOLDER
+from tests.tagging.plans import plan_folder
 
+ROOT = Path(__file__).parents[2]
 TABLE = {"hiphop": "Hip-Hop", "Hip-Hop": "Hip-Hop"}
 
 
@@ -32,14 +37,14 @@ def genres(studio, library):
 def test_a_plan_counts_every_file_and_changes_none(studio, library, contents):
     for name, genre in {"right.FLAC": "Hip-Hop", "junk.flac": "seen live", "bare.flac": None}.items():
         studio.record(library / name, "track.flac", genre)
-    for name in ("broken.mp3", "._track.mp3", "cover.jpg"):
+    for name in ("broken.mp3", "._track.mp3", "cover.jpg", "live.mka"):
         (library / name).write_bytes(b"not audio")
     (library / "link.flac").symlink_to(library / "junk.flac")
     before = contents(library)
-    plan = plan_folder(library, assign, lambda genres: [genre for genre in genres if genre not in TABLE])
+    plan = plan_retag(library, Bridge.build(None, ["Hip-Hop"]))
     assert (len(plan.changes), plan.already_right, plan.no_match, plan.no_genre) == (9, 1, 1, 1)
     assert plan.unmatched == (("seen live", 1),)
-    assert [str(one.path) for one in plan.skipped] == ["broken.mp3", "link.flac"]
+    assert [str(one.path) for one in plan.skipped] == ["broken.mp3", "link.flac", "live.mka"]
     assert contents(library) == before
     apply_plan(plan)
     assert all(path.read_bytes() == before[path] for path in library.glob("*.*") if path.is_file())
@@ -102,10 +107,10 @@ def test_an_interrupted_undo_can_be_run_again(studio, library, monkeypatch):
 
 def test_undo_after_the_process_died(studio, library):
     code = (
-        "import os, sys; from genrebridge.tagging import *;"
+        "import os, sys; from genrebridge.tagging import *; from tests.tagging.plans import *;"
         "apply_plan(plan_folder(sys.argv[1], lambda _: ['Jazz']), lambda done, _: done == 3 and os._exit(9))"
     )
-    assert subprocess.run([sys.executable, "-c", code, library]).returncode == 9
+    assert subprocess.run([sys.executable, "-c", code, library], cwd=ROOT).returncode == 9
     assert genres(studio, library).count("Jazz") == 3
     undo(library)
     assert set(genres(studio, library)) == {"hiphop"}
@@ -189,3 +194,54 @@ def test_corrupt_files_are_changed_or_skipped_and_never_stop_a_run(studio, tmp_p
     done = apply_plan(plan).done
     assert undo(tmp_path).done == done
     assert all(read_genres(tmp_path / change.path).values == change.old.values for change in plan.changes)
+
+
+def test_hard_links_stay_joined_and_are_named(library):
+    first, second, *_ = tracks(library)
+    seeded = library.with_name("seeded.m4a")
+    os.link(first, seeded)
+    plan = plan_folder(library, assign)
+    assert [(one.path.name, "hard link" in one.reason) for one in plan.skipped] == [(first.name, True)]
+    assert (len(apply_plan(plan).done), first.samefile(seeded)) == (8, True)
+    os.link(second, linked_since := library.with_name("backup.mp3"))
+    assert [one.path.name for one in undo(library).skipped] == [second.name]
+    linked_since.unlink()
+    assert len(undo(library).done) == 1
+
+
+@pytest.mark.parametrize("next_run", [lambda folder: apply_plan(plan_folder(folder, lambda _: ())), undo])
+def test_the_next_run_clears_the_copy_that_a_killed_one_left(library, next_run):
+    code = (
+        "import os, sys; from genrebridge.tagging import *; from tests.tagging.plans import *;"
+        "os.utime = lambda *_, **__: os._exit(9); apply_plan(plan_folder(sys.argv[1], lambda _: ['Jazz']))"
+    )
+    subprocess.run([sys.executable, "-c", code, library], cwd=ROOT)
+    others = {library / "download.mp3.part", library / ".notes.txt.0123abcd.part"}
+    for path in others:
+        path.touch()
+    assert len(plan_folder(library, assign).leftovers) == 1
+    assert len(set(library.rglob("*.part")) - others) == 1
+    next_run(library)
+    assert set(library.rglob("*.part")) == others
+
+
+def test_other_processes_read_a_folder_as_this_one_does(library, monkeypatch):
+    (library / "broken.mp3").write_bytes(b"not audio")
+    monkeypatch.setattr("genrebridge.tagging.scanning._FILES_FOR_A_WORKER", 5)
+    monkeypatch.setattr("genrebridge.tagging.scanning._BATCH_FILES", 3)
+    with scan_folder(library, with_albums=True) as here:
+        expected = list(here.tracks)
+    with scan_folder(library, with_albums=True, in_background=True) as there:
+        assert list(there.tracks) == expected
+    assert (len(expected), expected[0].album.title) == (10, "演歌")
+
+
+def test_a_journal_of_version_1(tmp_path):
+    """The archive has a folder as it was, and as version 0.1.0 left it after `--to id3v1 --write`."""
+    zipfile.ZipFile(ROOT / "tests" / "saved" / "version-1-retag.zip").extractall(tmp_path)
+    outcome = undo(tmp_path / "after")
+    assert (len(outcome.done), outcome.skipped) == (7, ())
+    for original in (tmp_path / "before").iterdir():
+        restored = tmp_path / "after" / original.name
+        assert read_genres(restored).values == read_genres(original).values
+        assert original.suffix != ".mp3" or restored.read_bytes() == original.read_bytes()
