@@ -12,6 +12,7 @@ from genrebridge.model.storage import load_model, save_model
 from genrebridge.model.weight_table import with_weights
 from genrebridge.ontology.editing import from_dataset
 from genrebridge.ontology.pivot import PivotSource
+from genrebridge.ontology.selection import ByVocabulary
 from genrebridge.ontology.tags import Tag
 from genrebridge.ontology.vocabulary import VocabularySource, default_name
 from genrebridge.sparql.updating import updated
@@ -72,15 +73,21 @@ class Bridge:
         pivot: "PivotSource | Iterable[PivotSource] | None" = None,
         mapping: str = "diffusion",
         encoder: str | None = None,
+        branches: ByVocabulary = None,
+        tag_columns: ByVocabulary = None,
     ) -> "Bridge":
         """Map vocabularies through a pivot.
 
         A vocabulary is a file, a built-in name, an rdflib graph, a list or tree of tags, or a data
         frame. `sources` maps names to vocabularies; files alone are named by their stems. `pivot`
         is any number of RDF files or graphs, with `"core"` for the graph in the package, the default.
+        `branches` limits vocabularies to subtrees, schemes or collections, and `tag_columns` says where a
+        table holds its tags. Each is `"[NAME=]VALUE"`, a list of those, or a dict by vocabulary.
         """
         named_target = target_name or default_name(target, "target"), target
-        return cls(build_model(named_sources(sources), named_target, pivot, mapping, encoder))
+        return cls(
+            build_model(named_sources(sources), named_target, pivot, mapping, encoder, branches, tag_columns)
+        )
 
     @classmethod
     def from_graph(cls, dataset: "rdflib.Dataset") -> "Bridge":

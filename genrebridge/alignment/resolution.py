@@ -10,6 +10,7 @@ from genrebridge.alignment.naming import scheme_iris
 from genrebridge.errors import InputError
 from genrebridge.model.model import Model
 from genrebridge.model.resolver import UNLISTED, is_unlisted, unlisted_path, unlisted_tag
+from genrebridge.ontology.identity import TagFinder, is_id_iri
 from genrebridge.ontology.namespaces import VOCABULARY, local_name, slug, tag_iri, vocabulary_iri
 from genrebridge.ontology.tags import Tag
 
@@ -32,6 +33,7 @@ class RowResolver:
             tag.system for tag in self._sources.values() if not tag.iri.startswith(VOCABULARY)
         }
         self._spellings: dict[str, Tag] = {}  # the first of those that differ only in case
+        self._finder = TagFinder([*self._sources.values(), *self._targets.values()])
         self.unlisted: dict[str, Tag] = {}
 
     def resolve(self, row: Row) -> list[Row]:
@@ -94,13 +96,17 @@ class RowResolver:
         return not forwards and subject in self._targets and target in self._sources
 
     def own_iri(self, iri: str) -> str:
-        """The IRI as we mint it, where it was exported under another base."""
+        """The IRI as we mint it, where it was exported under another base or minted from a path."""
         if iri not in self._sources and iri not in self._targets:
+            if tag := self._finder.find(iri):
+                return tag.iri
             for name in self._settings.systems:
                 _, found, path = iri.partition(f"{slug(name)}/")
                 minted = f"{vocabulary_iri(name)}/{path}"
                 if found and (minted in self._sources or minted in self._targets):
                     return minted
+                if found and (tag := self._finder.find(minted)):
+                    return tag.iri
         return iri
 
     def _is_about_target(self, row: Row) -> bool:
@@ -174,7 +180,7 @@ class RowResolver:
         if (iri := self.own_iri(row.subject)) in self._sources:
             return [iri]
         system = self._systems.get(row.subject_source)
-        if iri.startswith(VOCABULARY):  # a tag that has left its list, or whose list has another name now
+        if iri.startswith(VOCABULARY) and not is_id_iri(iri):  # it has left its list, or the list was renamed
             name = local_name(iri.removeprefix(VOCABULARY).partition("/")[0])
             system = name if name in self._settings.sources else system
         elif iri and not iri.startswith(UNLISTED):

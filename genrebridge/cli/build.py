@@ -16,6 +16,8 @@ def build(
     output: options.BridgeOutput,
     sources: options.Sources = None,
     pivots: options.Pivots = None,
+    branches: options.Branches = None,
+    tag_columns: options.TagColumns = None,
     mapping: options.MappingOption = None,
     encoder: options.EncoderOption = None,
     decisions: Annotated[
@@ -29,7 +31,9 @@ def build(
     ] = None,
 ) -> None:
     """Map source vocabularies to a target through the pivot, and save the bridge."""
-    bridge = options.build_bridge(sources, target, pivots, mapping, encoder)
+    bridge = options.build_bridge(
+        sources, target, pivots, mapping, encoder, branches=branches, tag_columns=tag_columns
+    )
     if weights:
         bridge = bridge.with_weights(weights)
     if decisions:

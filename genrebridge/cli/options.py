@@ -48,6 +48,18 @@ Pivots = Annotated[
         help="An RDF genre graph in place of the core one, or `core`. Repeat to merge.",
     ),
 ]
+Branches = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--branch",
+        metavar="[NAME=]TAG",
+        help="Limit a vocabulary to this subtree, scheme or collection. Repeat for more.",
+    ),
+]
+TagColumns = Annotated[
+    list[str] | None,
+    typer.Option("--tag-column", metavar="[NAME=]COLUMN", help="Where a vocabulary's table holds its tags."),
+]
 MappingOption = Annotated[
     Mapping | None, typer.Option("--mapping", help="How the graph gives weights.  [default: diffusion]")
 ]
@@ -87,6 +99,7 @@ def build_bridge(
     pivots: list[str] | None,
     mapping: Mapping | None = None,
     encoder: str | None = None,
+    **selection: list[str] | None,
 ) -> "Bridge":
     from genrebridge.bridge import Bridge
 
@@ -94,7 +107,7 @@ def build_bridge(
     named = [source if name is None else (name, source) for name, source in map(split_name, sources or ())]
     method = (mapping or Mapping.diffusion).value
     return Bridge.build(
-        named, vocabulary, target_name=target_name, pivot=pivots, mapping=method, encoder=encoder
+        named, vocabulary, target_name=target_name, pivot=pivots, mapping=method, encoder=encoder, **selection
     )
 
 

@@ -8,6 +8,7 @@ from genrebridge.model.table_sources import with_cells_split
 from genrebridge.ontology.assembly import assemble
 from genrebridge.ontology.pivot import PivotSource, read_pivot
 from genrebridge.ontology.rdf_files import is_rdflib_graph
+from genrebridge.ontology.selection import ByVocabulary, Selection
 from genrebridge.ontology.settings import Settings
 from genrebridge.ontology.vocabulary import VocabularySource, default_name
 from genrebridge.text.words import name_key
@@ -21,11 +22,16 @@ def build_model(
     pivot: "PivotSource | Iterable[PivotSource] | None" = None,
     mapping: str = "diffusion",
     encoder: str | None = None,
+    branches: ByVocabulary = None,
+    tag_columns: ByVocabulary = None,
 ) -> Model:
     settings = Settings(tuple(sorted(name for name, _ in sources)), target[0], mapping, encoder)
     files = [] if pivot is None else [pivot] if _is_one_source(pivot) else list(pivot)  # type: ignore[arg-type]
     statements = read_pivot(files or ["core"], name_key)  # type: ignore[arg-type]
-    return with_cells_split(Model.from_graph(assemble(settings, dict([*sources, target]), statements)))
+    selection = Selection.parse(settings.systems, branches, tag_columns)
+    return with_cells_split(
+        Model.from_graph(assemble(settings, dict([*sources, target]), statements, selection))
+    )
 
 
 def named_sources(sources: "VocabularySource | Mapping[str, VocabularySource] | None") -> list[Named]:

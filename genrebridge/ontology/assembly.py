@@ -3,18 +3,24 @@
 from collections.abc import Iterable, Mapping
 
 from genrebridge.ontology.namespaces import PIVOT_GRAPH, SETTINGS_GRAPH, vocabulary_iri
+from genrebridge.ontology.selection import Selection, read_selected
 from genrebridge.ontology.settings import Settings
 from genrebridge.ontology.store import Graph, Statement
-from genrebridge.ontology.vocabulary import VocabularySource, read_vocabulary
+from genrebridge.ontology.vocabulary import VocabularySource
 
 
 def assemble(
-    settings: Settings, vocabularies: Mapping[str, VocabularySource], pivot: Iterable[Statement]
+    settings: Settings,
+    vocabularies: Mapping[str, VocabularySource],
+    pivot: Iterable[Statement],
+    selection: Selection,
 ) -> Graph:
     """The settings, the pivot, and one named graph for each vocabulary."""
     graph = Graph()
     graph.add(SETTINGS_GRAPH, settings.statements())
     graph.add(PIVOT_GRAPH, pivot)
-    for name, source in vocabularies.items():
-        graph.add(vocabulary_iri(name), read_vocabulary(name, source))
+    read, selected = read_selected(vocabularies, selection)
+    graph.add(SETTINGS_GRAPH, selected)
+    for name, statements in read.items():
+        graph.add(vocabulary_iri(name), statements)
     return graph

@@ -102,7 +102,7 @@ def _place_in_graphs(graphless: Iterable[Triple], graphs: Graphs, vocabularies: 
     homes: dict[object, set[str]] = defaultdict(set)
     for name, triples in graphs.items() if by_subject else ():
         for triple in triples:
-            if name != SETTINGS_GRAPH or triple.predicate != gb.name:
+            if name != SETTINGS_GRAPH or triple.predicate not in (gb.name, gb.branch, gb.tagColumn):
                 homes[triple.subject].add(name)
     for subject, facts in by_subject.items():
         stated = {t.object.value for t in facts if t.predicate == skos.inScheme}.intersection(vocabularies)

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, TypeAlias
 from pyoxigraph import NamedNode, RdfFormat, Triple, parse
 
 from genrebridge.files import PathLike
+from genrebridge.ontology.dialects import with_skos
+from genrebridge.ontology.jskos import read_jskos
 from genrebridge.ontology.namespaces import DBR, GENRE
 from genrebridge.ontology.rdf_files import name_blank_nodes, read_triples, triples_of
 from genrebridge.ontology.scheme import Labels, Scheme
@@ -34,7 +36,9 @@ def read_pivot(sources: Sequence[PivotSource], key: NameKey) -> Iterable[Stateme
     if list(sources) == ["core"]:  # it is written in the form that merging gives
         return core_triples()
     families = _families([_read(source, position) for position, source in enumerate(sources)])
-    schemes = sorted((Scheme.read(triples, origin) for origin, triples in families), key=_precedence)
+    schemes = sorted(
+        (Scheme.read(with_skos(triples), origin) for origin, triples in families), key=_precedence
+    )
     pivot = schemes[0]
     for scheme in schemes[1:]:
         pivot = _join(pivot, scheme, key)
@@ -52,7 +56,9 @@ def _read(source: PivotSource, position: int) -> tuple[str, list[Triple]]:
     if source == "core":
         return "core", core_triples()
     if isinstance(source, str | os.PathLike):
-        return str(source), name_blank_nodes(read_triples(source), f"pivot {Path(source).name}")
+        return str(source), name_blank_nodes(
+            read_jskos(source) or read_triples(source), f"pivot {Path(source).name}"
+        )
     return "the pivot graph", name_blank_nodes(triples_of(source), f"pivot {position}")
 
 

@@ -11,6 +11,7 @@ from genrebridge.limits import MAX_CONCEPTS, MAX_TAG_LENGTH
 from genrebridge.ontology.namespaces import BASE, local_name
 from genrebridge.ontology.store import Statement, select
 from genrebridge.ontology.terms import dbo, rdf, skos
+from genrebridge.tables.outlines.parents import Key, shortest_paths
 
 Labels = dict[NamedNode, set[Literal]]
 Edge = tuple[NamedNode, NamedNode, NamedNode]
@@ -43,6 +44,7 @@ class Scheme:
             raise InputError(
                 f"{origin} holds {len(concepts):,} concepts; the limit is {MAX_CONCEPTS:,}", [origin]
             )
+        _check_depth(edges, origin)
         scheme = cls(
             {
                 resource: preferred.get(resource) or {Literal(local_name(resource.value))}
@@ -140,6 +142,18 @@ def _concepts(store: Store, labelled: set[NamedNode]) -> tuple[set[NamedNode], s
         if concepts:
             return concepts, {edge for edge in edges if edge[0] in concepts and edge[2] in concepts}
     return set(), set()
+
+
+def _check_depth(edges: set[Edge], origin: str) -> None:
+    parents: dict[Key, set[Key]] = {}
+    for first, relation, last in edges:
+        if relation == skos.broader and first != last:
+            parents.setdefault((first.value, ""), set()).add((last.value, ""))
+            parents.setdefault((last.value, ""), set())
+    try:
+        shortest_paths(parents)
+    except InputError as error:
+        raise InputError(f"cannot read {origin}: {error}", [origin]) from None
 
 
 def _resolve_redirects(

@@ -21,6 +21,7 @@ class Terms:
 
 gb = Terms(namespaces.GB)
 dbo = Terms(namespaces.DBO)
+dct = Terms(namespaces.DCT)
 owl = Terms(namespaces.OWL)
 rdf = Terms(namespaces.RDF)
 rdfs = Terms(namespaces.RDFS)

@@ -1,6 +1,6 @@
 """A vocabulary, however it came, as the statements of one SKOS concept scheme."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -8,15 +8,21 @@ from pyoxigraph import Literal, NamedNode, Triple
 
 from genrebridge.errors import InputError
 from genrebridge.files import is_path
+from genrebridge.ontology.dialects import with_skos
 from genrebridge.ontology.id3 import id3_triples
-from genrebridge.ontology.namespaces import tag_iri, vocabulary_iri
+from genrebridge.ontology.identity import entry_iris
+from genrebridge.ontology.jskos import jskos_triples, read_jskos
+from genrebridge.ontology.namespaces import vocabulary_iri
 from genrebridge.ontology.pivot import core_triples
 from genrebridge.ontology.rdf_files import is_rdf, is_rdflib_graph, name_blank_nodes, read_triples, triples_of
 from genrebridge.ontology.remote.taxonomies import TAXONOMIES, taxonomy_path
+from genrebridge.ontology.repairs import valid_iri, valid_literal
 from genrebridge.ontology.scheme import Scheme
 from genrebridge.ontology.store import Statement
-from genrebridge.ontology.terms import dbo, gb, rdf, rdfs, skos
-from genrebridge.tables.entry import Entry
+from genrebridge.ontology.terms import dbo, dct, gb, owl, rdf, rdfs, skos
+from genrebridge.tables.entry import Entry, Fact
+from genrebridge.tables.outlines import read_outline
+from genrebridge.tables.outlines.rows import as_iri, whole
 from genrebridge.tables.streams import plain_name
 
 # A built-in name, a path, an endpoint's URL, an rdflib graph, a list or tree of tags, or a data frame.
@@ -33,17 +39,15 @@ def default_name(source: VocabularySource, otherwise: str) -> str:
     return plain_name(source).stem if is_path(source) and not _is_url(source) else otherwise
 
 
-def read_vocabulary(name: str, source: VocabularySource) -> list[Statement]:
+def read_vocabulary(name: str, source: VocabularySource, tag_column: str | None = None) -> list[Statement]:
     """The content of the named graph for the vocabulary `name`."""
     if isinstance(source, str) and source in TAXONOMIES:
         source = taxonomy_path(source)
     triples = _triples(source)
     if triples is None:
-        from genrebridge.tables.outlines import read_outline
-
-        return list(outline_statements(name, read_outline(source, system=name)))
+        return list(outline_statements(name, read_outline(source, name, tag_column=tag_column)))
     origin = str(source) if is_path(source) else f"the vocabulary '{name}'"
-    return list(scheme_statements(name, name_blank_nodes(triples, name), origin))
+    return list(scheme_statements(name, with_skos(name_blank_nodes(triples, name)), origin))
 
 
 def scheme_statements(name: str, triples: list[Triple], origin: str) -> Iterator[Statement]:
@@ -59,27 +63,43 @@ def scheme_statements(name: str, triples: list[Triple], origin: str) -> Iterator
 
 
 def outline_statements(name: str, entries: Iterable[Entry]) -> Iterator[Statement]:
-    """Tags that came without IRIs."""
-    own = NamedNode(vocabulary_iri(name))
+    """Tags that came as a list, a tree or a table."""
+    own, entries = NamedNode(vocabulary_iri(name)), list(entries)
+    tags = {key: valid_iri(iri) for key, iri in entry_iris(name, entries).items()}
+    cited = {text: tags[entry.key] for entry in entries for text in (entry.label, *map(whole, entry.ids))}
     yield own, rdf.type, skos.ConceptScheme
     for entry in entries:
-        tag = NamedNode(tag_iri(name, entry.path))
+        tag = tags[entry.key]
         yield tag, rdf.type, skos.Concept
         yield tag, skos.inScheme, own
-        yield tag, skos.prefLabel, Literal(entry.label)
+        if not any(fact[:2] == ("prefLabel", entry.label) for fact in entry.facts):
+            yield tag, skos.prefLabel, Literal(entry.label)
         yield from ((tag, skos.altLabel, Literal(alias)) for alias in entry.aliases if alias != entry.label)
-        yield from ((tag, skos.broader, NamedNode(tag_iri(name, parent))) for parent in entry.parents)
+        yield from ((tag, skos.broader, tags[parent]) for parent in entry.parents)
         yield from ((tag, skos.notation, Literal(code)) for code in entry.ids)
+        yield from ((tag, *_stated(fact, cited)) for fact in entry.facts)
         if entry.written_path is not None:
             yield tag, gb.path, Literal(entry.written_path)
         if entry.count is not None:
             yield tag, gb.itemCount, Literal(entry.count)
 
 
+def _stated(fact: Fact, cited: Mapping[str, NamedNode]) -> tuple[NamedNode, NamedNode | Literal]:
+    if fact.property == "deprecated":
+        return owl.deprecated, Literal(True)
+    text = valid_literal(fact.value, fact.language, None)
+    link = valid_iri(iri) if (iri := as_iri(fact.value)) else None
+    if fact.property != "isReplacedBy":
+        return getattr(skos, fact.property), link if link and fact.property.endswith("Match") else text
+    if not (successor := link or cited.get(whole(fact.value))):
+        raise InputError(f"a tag is replaced by {fact.value!r}, but no row has that id or name", [fact.value])
+    return dct.isReplacedBy, successor
+
+
 def _triples(source: VocabularySource) -> list[Triple] | None:
     """The triples of a source that is RDF, and None for any other."""
     if not is_path(source):
-        return triples_of(source) if is_rdflib_graph(source) else None
+        return triples_of(source) if is_rdflib_graph(source) else jskos_triples(source)
     if source == "id3v1":
         return id3_triples()
     if source == "core":
@@ -96,7 +116,7 @@ def _triples(source: VocabularySource) -> list[Triple] | None:
             f"unknown vocabulary '{source}': it is neither a file nor a built-in name ({', '.join(BUILT_IN)})",
             [source],
         )
-    return read_triples(path) if is_rdf(path) else None
+    return read_jskos(path) or (read_triples(path) if is_rdf(path) else None)
 
 
 def _families() -> list[Triple]:

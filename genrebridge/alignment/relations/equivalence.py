@@ -12,6 +12,7 @@ from genrebridge.alignment.relations.genres import Genres
 from genrebridge.alignment.relations.names import Likeness, Name, reduced
 from genrebridge.alignment.relations.proposals import Proposal, Weight
 from genrebridge.alignment.relations.senses import Sense
+from genrebridge.ontology.identity import is_id_iri
 from genrebridge.ontology.namespaces import tag_iri
 from genrebridge.text.words import name_key
 
@@ -237,4 +238,4 @@ def _proposal(candidate: _Candidate, *, exact: bool, contested: bool) -> Proposa
 
 
 def _is_minted(sense: Sense) -> bool:
-    return sense.tag.iri == tag_iri(sense.tag.system, [sense.tag.label])
+    return sense.tag.iri == tag_iri(sense.tag.system, [sense.tag.label]) or is_id_iri(sense.tag.iri)

@@ -1,41 +1,45 @@
 """Tables with one row for each tag of a vocabulary."""
 
-import json
-import re
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Sequence
 
 from genrebridge.errors import InputError
 from genrebridge.tables.entry import Entry
-from genrebridge.tables.names import fold_name
 from genrebridge.tables.outlines import fields
 from genrebridge.tables.outlines.collecting import Collector, Row
-from genrebridge.tables.outlines.parents import entries_from_parents
+from genrebridge.tables.outlines.parents import cited_id, entries_from_parents, ids_of
 from genrebridge.tables.outlines.paths import entries_from_paths
-
-Columns = Mapping[str, Sequence[str]]  # stripped text; a missing value is empty
+from genrebridge.tables.outlines.rows import Columns, as_iri, by_language, listed_in, main_labels, read_rows
 
 
 def entries_from_columns(columns: Columns) -> list[Entry]:
-    """The header says where the hierarchy is: in a parent column, in paths, or in a column for each level."""
+    """The header says where the hierarchy is: in parents, children, paths, or a column for each level."""
+    columns = by_language(columns)
     parent = fields.find(columns, fields.PARENT)
-    label = fields.find(columns, fields.LABEL)
-    path = fields.find(columns, fields.PATH)
     if not parent and (levels := level_columns(columns)):
         return _entries_from_levels(columns, levels)
-    name = (label or path) if parent else (path or label)
-    rows = _rows(columns, columns[name or _only_other_column(columns)])
-    if nameless := sorted(row.id for row in rows if row.id and not row.text):
+    children = fields.find(columns, (*fields.CHILD_IDS, *fields.CHILDREN))
+    path = fields.find(columns, fields.PATH)
+    labels = None if path and not parent else main_labels(columns)
+    if path and not parent:
+        children = None
+    rows = read_rows(columns, columns[path or _only_other_column(columns)] if labels is None else labels)
+    if nameless := sorted(row.id or row.iri for row in rows if (row.id or row.iri) and not row.text):
         raise InputError(f"the row with the id {nameless[0]!r} has no name", nameless)
-    if not parent:
+    if not (parent or children):
         return entries_from_paths([row for row in rows if row.text])
+    separators = ";|" if parent and fields.field_name(parent) in fields.PARENT_LISTS else ""
     links = [
         (row, one)
-        for row, cell in zip(rows, columns[parent], strict=True)
-        if row.text
-        for one in _listed(cell, ";|" if fold_name(parent) == "parents" else "") or [""]
+        for row, cell in zip(rows, columns[parent] if parent else [""] * len(rows), strict=True)
+        for one in listed_in(cell, separators) or [""]
     ]
-    return entries_from_parents(links, says_id=fold_name(parent).endswith(("id", "code")))
+    lists_ids = children is not None and fields.field_name(children) in fields.CHILD_IDS
+    if children and (lists_ids or not parent):
+        below = _links_to_children(rows, columns[children], says_id=lists_ids)
+        placed = {row for row, _ in below}
+        links = [(row, cell) for row, cell in links if cell or row not in placed] + below
+    says_id = lists_ids or fields.field_name(parent or "").endswith(("id", "ids", "code"))
+    return entries_from_parents([link for link in links if link[0].text], says_id)
 
 
 def level_columns(columns: Collection[str]) -> list[str]:
@@ -50,16 +54,16 @@ def level_columns(columns: Collection[str]) -> list[str]:
 
 def _entries_from_levels(columns: Columns, levels: Sequence[str]) -> list[Entry]:
     paths = [tuple(filter(None, cells)) for cells in zip(*(columns[name] for name in levels), strict=True)]
-    tops, is_listed = columns[levels[0]], fold_name(levels[-1]) in fields.CHILDREN
+    tops, is_listed = columns[levels[0]], fields.field_name(levels[-1]) in fields.CHILDREN
     collector = Collector()
-    for path, top, last, row in zip(paths, tops, columns[levels[-1]], _rows(columns, tops), strict=True):
+    for path, top, last, row in zip(paths, tops, columns[levels[-1]], read_rows(columns, tops), strict=True):
         if path and not top:
             raise InputError(
                 f"{path[0]!r} has nothing in the column {levels[0]!r}: fill that column in every row",
                 path[:1],
             )
         if is_listed and last:
-            for child in _listed(last, ";|,"):
+            for child in listed_in(last, ";|,"):
                 collector.add((top, child), Row(child))
             collector.add((top,), row)
         elif path:
@@ -67,42 +71,26 @@ def _entries_from_levels(columns: Columns, levels: Sequence[str]) -> list[Entry]
     return collector.entries()
 
 
+def _links_to_children(rows: Sequence[Row], cells: Sequence[str], *, says_id: bool) -> list[tuple[Row, str]]:
+    """Each child, with a citation of the row that lists it. A name that has no row becomes a tag."""
+    cited = {id: row for row in rows for id in (row.text, *ids_of(row))}
+    links = []
+    for row, cell in zip(rows, cells, strict=True):
+        for child in listed_in(cell, ";|,") if cell not in cited else [cell]:
+            found = cited.get(cited_id(child))
+            if not found and (says_id or (row.id and child.isdecimal())):
+                raise InputError(f"{row.text!r} has the child {child!r}, but no row has that id", [child])
+            if found or not as_iri(child):
+                links.append((found or Row(child), row.iri or row.id or row.text))
+    return links
+
+
 def _only_other_column(columns: Columns) -> str:
-    known = (*fields.ID, *fields.PARENT, *fields.COUNT, *fields.ALIASES)
-    others = [name for name in columns if fold_name(name) not in known]
+    others = [name for name in columns if fields.field_name(name) not in fields.HEADER]
     if len(others) != 1:
         raise InputError(
-            f"cannot tell which of its columns ({', '.join(columns)}) holds the tags: name it 'tag'", columns
+            f"cannot tell which of its columns ({', '.join(columns)}) holds the tags: "
+            "name it 'tag', or give it to `build --tag-column`",
+            columns,
         )
     return others[0]
-
-
-def _rows(columns: Columns, texts: Sequence[str]) -> list[Row]:
-    def column(names: Sequence[str]) -> Sequence[str]:
-        name = fields.find(columns, names)
-        return columns[name] if name else [""] * len(texts)
-
-    return [
-        Row(text, id, _listed(aliases, ";|"), as_count(count))
-        for text, id, aliases, count in zip(
-            texts, column(fields.ID), column(fields.ALIASES), column(fields.COUNT), strict=True
-        )
-    ]
-
-
-def _listed(cell: str, separators: str) -> tuple[str, ...]:
-    """The parts of a cell that holds a list, as JSON or joined by one of `separators`."""
-    parts = re.split(f"[{separators}]", cell) if separators else [cell]
-    if cell.startswith("["):
-        with suppress(ValueError, RecursionError):
-            parts = json.loads(cell)
-    return tuple(text for part in parts if part is not None and (text := str(part).strip()))
-
-
-def as_count(cell: str) -> int | None:
-    """
-    >>> as_count("8,693"), as_count("8693.0"), as_count("many")
-    (8693, 8693, None)
-    """
-    match = re.fullmatch(r"(\d{1,3}(?:[.,'\s]\d{3}){1,5}|\d{1,18})(?:[.,]00?)?", cell)
-    return int(re.sub(r"\D", "", match[1])) if match else None

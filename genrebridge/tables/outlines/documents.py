@@ -1,6 +1,7 @@
 """YAML and JSON as plain lists, dicts and text. No scalar is given a type: `no` and `2.0` are tags."""
 
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -8,16 +9,25 @@ from genrebridge.errors import InputError
 from genrebridge.limits import MAX_CONCEPTS, MAX_DEPTH
 from genrebridge.tables.outlines.collecting import too_deep
 
+_NOT_BLANK = re.compile(r"\S")
 MAX_NESTING = 2 * MAX_DEPTH + 2  # a level of tags takes a list and a mapping
 
 
 def parse_json(text: str) -> object:
+    """One document, or a list of those that follow each other, as in JSON Lines."""
+    decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_merged)
+    documents, end = [], 0
     try:
-        return json.loads(text, parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_merged)
+        while start := _NOT_BLANK.search(text, end):
+            document, end = decoder.raw_decode(text, start.start())
+            documents.append(document)
+            if not isinstance(document, dict) and _NOT_BLANK.search(text, end):
+                raise json.JSONDecodeError("Extra data", text, end)
     except RecursionError:
         raise too_deep() from None
     except json.JSONDecodeError as error:
         raise InputError(f"it is not valid JSON: {error.msg} on line {error.lineno}") from error
+    return documents[0] if len(documents) == 1 else documents
 
 
 @dataclass(slots=True)

@@ -19,6 +19,7 @@ from genrebridge.tables.names import (
     find_column,
     fold_name,
     listed,
+    need_column,
 )
 from genrebridge.tables.outlines import fields
 from genrebridge.tables.outlines.collecting import Row, too_large
@@ -33,12 +34,17 @@ _ITEM_SIGNS = (
     *SYSTEM_NAMES,
     *("track", "trackname", "tracktitle", "song", "album", "albumname", "artists"),
 )
+_EXPECTED = (*fields.HEADER, *(f"skos:{name}" for name in fields.HEADER))
 _DISTINCT_SHARE = 0.8  # a vocabulary repeats few of its labels, and a catalogue most
 
 
-def entries_from_table(source: TableSource, system: str | None, columns: ItemColumns | None) -> list[Entry]:
+def entries_from_table(
+    source: TableSource, system: str | None, columns: ItemColumns | None, tag_column: str | None
+) -> list[Entry]:
     given = columns or GUESS
-    table = read_table(source, expected=[*fields.HEADER, *given.names, *filter(None, [system])])
+    table = read_table(source, expected=[*_EXPECTED, *given.names, *filter(None, [system, tag_column])])
+    if tag_column:
+        table = _with_tag_column(table, need_column(table.columns, tag_column, "it"))
     if given.tags or _holds_items(table, system):
         return _distinct_tags(table, system, given)
     if table.height > MAX_CONCEPTS:
@@ -49,6 +55,17 @@ def entries_from_table(source: TableSource, system: str | None, columns: ItemCol
     return entries_from_columns(cells)
 
 
+def _with_tag_column(table: pl.DataFrame, name: str) -> pl.DataFrame:
+    """The table with that column as `tag`, and with no other that might be taken for the tags."""
+    kept = (*fields.ID, *fields.IRI, *fields.PARENT, *fields.COUNT, *fields.ALIASES, *_ITEM_SIGNS)
+    kept += (*fields.CHILD_IDS, *(name for names in fields.PROPERTIES.values() for name in names))
+    translated = fields.in_languages(table.columns)
+    others = [other for other in table.columns if fields.field_name(other) in kept or other in translated]
+    return table.select(
+        *(pl.nth(table.columns.index(other)) for other in others if other != name), tag=table[name]
+    )
+
+
 def _is_no_header(cell: str, source: TableSource) -> bool:
     """Whether a file of one column starts with a tag."""
     is_name = fold_name(cell) in HEADER_NAMES | fields.HEADER or re.search(r"(?i)genres?$|[ _]tags?$", cell)
@@ -57,7 +74,7 @@ def _is_no_header(cell: str, source: TableSource) -> bool:
 
 def _holds_items(table: pl.DataFrame, system: str | None) -> bool:
     header = table.columns
-    if fields.find(header, fields.PARENT):
+    if fields.find(header, (*fields.PARENT, *fields.CHILD_IDS)):
         return False
     if table.width == 1:
         return fold_name(header[0]) in TAG_NAMES and _repeats(table[header[0]])
@@ -66,12 +83,18 @@ def _holds_items(table: pl.DataFrame, system: str | None) -> bool:
     if level_columns(header):
         return bool(find_column(header, "title"))
     label, path = fields.find(header, fields.LABEL), fields.find(header, fields.PATH)
+    if fields.in_languages(header) and not find_column(header, "title"):
+        return False
     if system and fold_name(system) not in fields.HEADER and find_column(header, system):
         return True
     tags = find_column(header, *TAG_NAMES)
     if tags is None:  # a wide table, if it has an id and several columns that might be systems
-        others = [name for name in header if fold_name(name) not in fields.HEADER]
+        others = [name for name in header if fields.field_name(name) not in fields.HEADER]
         return not (label or path) and len(others) > 1 and bool(find_column(header, *ITEM_NAMES))
+    if fold_name(tags) in fields.CHILDREN and label and not find_column(header, "title"):
+        if fold_name(tags) != "styles":
+            return False
+        raise _in_doubt(label, tags, "children")
     if find_column(header, "title") or fold_name(tags).endswith("s"):
         return True
     if path:  # of a file, or else of the tag itself
@@ -80,12 +103,16 @@ def _holds_items(table: pl.DataFrame, system: str | None) -> bool:
         return True  # a vocabulary has no blank tag, list or ID3 number
     repeats = _repeats(table[tags])
     if repeats and label and label != tags:
-        raise InputError(
-            f"cannot tell whether {label!r} names items or tags: rename it to 'item' if it names items, "
-            f"or else rename {tags!r} to 'parent'",
-            [label, tags],
-        )
+        raise _in_doubt(label, tags, "parent")
     return repeats and not fields.find(header, fields.COUNT)
+
+
+def _in_doubt(label: str, tags: str, role: str) -> InputError:
+    return InputError(
+        f"cannot tell whether {label!r} names items or tags. If items, rename it to 'item' or give {tags!r} to "
+        f"`build --tag-column`; if tags, rename {tags!r} to {role!r}",
+        [label, tags],
+    )
 
 
 def _repeats(labels: pl.Series) -> bool:

@@ -1,18 +1,25 @@
 """Vocabularies that are plain lines of text."""
 
+import csv
 import re
+from collections.abc import Iterator
+from itertools import dropwhile
 
+from genrebridge.errors import InputError
 from genrebridge.limits import MAX_CONCEPTS
 from genrebridge.tables.entry import Entry
-from genrebridge.tables.names import HEADER_NAMES, fold_name
+from genrebridge.tables.names import HEADER_NAMES
 from genrebridge.tables.outlines import fields
 from genrebridge.tables.outlines.collecting import Row, too_large
 from genrebridge.tables.outlines.columns import entries_from_columns
 from genrebridge.tables.outlines.paths import entries_from_paths
+from genrebridge.tables.outlines.rows import as_iri
 
 _STATS_HEADER = "genre/subgenre\t"
 _HEADER_NAMES = HEADER_NAMES | fields.HEADER
 _TOP_LINES = 30
+_OPENING = 4096  # characters
+_AFTER_IRI = re.compile(r'"?(?:<\w+:[^\s>]+>|https?://[^\s",;]+)"?\s*?([\t,;])')
 
 
 def filled_lines(text: str) -> list[str]:
@@ -32,7 +39,7 @@ def is_table(lines: list[str]) -> bool:
     """Whether text that has no telling suffix has columns: it has tabs, or a header near its top."""
     return any(
         "\t" in line
-        or len({fold_name(cell.strip('"')) for cell in re.split("[,;]", line)} & _HEADER_NAMES) > 1
+        or len({fields.field_name(cell.strip('"')) for cell in re.split("[,;]", line)} & _HEADER_NAMES) > 1
         for line in lines[:_TOP_LINES]
     )
 
@@ -51,3 +58,28 @@ def entries_from_stats(lines: list[str]) -> list[Entry]:
     header, *rows = ([cell.strip() for cell in line.split("\t")] for line in lines)
     rows = [row for row in rows if row != header]
     return entries_from_columns({name: [row[at] for row in rows] for at, name in enumerate(header)})
+
+
+def starts_with_iri(text: str) -> bool:
+    """Whether it is a table with no header, as Annif writes: an IRI, a label and perhaps a notation."""
+    first = next(_below_title(filled_lines(text[:_OPENING])), "")
+    match = _AFTER_IRI.match(first)
+    return match is not None and "://" not in first[match.end() :]
+
+
+def _below_title(lines: list[str]) -> Iterator[str]:
+    return dropwhile(lambda line: not re.search(r"[\t,;].*\w", line), lines)
+
+
+def entries_from_iri_lines(lines: list[str]) -> list[Entry]:
+    lines = list(_below_title(lines))
+    separator = _AFTER_IRI.findall(lines[0])[0]
+    rows = [[cell.strip() for cell in next(csv.reader([line], delimiter=separator))] for line in lines]
+    rows = [row for row in rows if any(row)]
+    if odd := next((row for row in rows if any(row[3:]) or not as_iri(row[0])), None):
+        raise InputError(
+            f"it has no header, so each row must be an IRI, a label and perhaps a notation, unlike {odd}",
+            [odd],
+        )
+    names = ("uri", "label", "notation")
+    return entries_from_columns({name: [[*row, "", ""][at] for row in rows] for at, name in enumerate(names)})

@@ -1,13 +1,13 @@
 """Tables in which each row names its parent, by id or by name."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from genrebridge.errors import InputError
 from genrebridge.limits import MAX_DEPTH
 from genrebridge.tables.entry import Entry, LabelPath
-from genrebridge.tables.outlines.collecting import Collector, Row, too_deep
+from genrebridge.tables.outlines.collecting import Collector, Row, shared_by_two, too_deep
+from genrebridge.tables.outlines.rows import as_iri, whole
 
 # What databases and spreadsheets write for "no parent". A tag or id that is spelt so still wins.
 NO_PARENT = frozenset({"", "0", "-1", "-", "null", "none", "na", "n/a", "#n/a", "nan", "\\n", "root"})
@@ -17,45 +17,46 @@ Key = tuple[str, str]  # a label, and what tells it from its namesakes: an id, o
 
 def entries_from_parents(links: Sequence[tuple[Row, str]], says_id: bool) -> list[Entry]:
     """Entries from rows and their parent cells. `says_id`: the header calls the parent an id."""
-    ids = {_whole(row.id) for row, _ in links} - {""}
+    ids = {id for row, _ in links for id in ids_of(row)}
     names = {row.text.casefold() for row, _ in links}
     cited = {parent for _, parent in links if parent.casefold() not in NO_PARENT}
-    as_id = sum(_whole(parent) in ids for parent in cited)
+    as_id = sum(cited_id(parent) in ids or bool(as_iri(parent)) for parent in cited)
     as_name = sum(parent.casefold() in names for parent in cited)
-    numbered = bool(cited) and all(_whole(parent).isdecimal() for parent in cited)
+    numbered = bool(cited) and all(whole(parent).isdecimal() for parent in cited)
     by_id = as_id > as_name or (as_id == as_name and (says_id or numbered or as_id > 0))
     rows, parents = _link_by_id(links) if by_id else _link_by_name(links)
 
-    paths = _shortest_paths(parents)
+    paths = shortest_paths(parents)
+    iris = {key: row.iri for key, row in rows}
     collector = Collector()
-    for key, path in paths.items():  # a parent that has no row of its own is a tag too
-        collector.add(path, Row(key[0]))
-    for key, row in set(rows):  # a tag with two parents has two rows, and one count
-        collector.add(paths[key], row, [paths[parent] for parent in parents[key]])
+    # A parent that has no row of its own is a tag too. A tag with two parents has two rows, and one count.
+    for key, row in {*rows, *((key, Row(key[0])) for key in paths if key not in iris)}:
+        collector.add(paths[key], row, [(paths[parent], iris.get(parent, "")) for parent in parents[key]])
     return collector.entries()
 
 
-def _whole(number: str) -> str:
-    """Undo what pandas and spreadsheets do to whole numbers: 38.0 and 3.8E+01 are 38."""
-    is_float = re.fullmatch(r"-?(\d{1,15}\.0+|\d(\.\d+)?[eE]\+0\d)", number)
-    return str(int(float(number))) if is_float else number
+def ids_of(row: Row) -> set[str]:
+    """What other rows may cite it by."""
+    return {whole(row.id), row.iri} - {""}
+
+
+def cited_id(cell: str) -> str:
+    return as_iri(cell) or whole(cell)
 
 
 def _link_by_id(links: Sequence[tuple[Row, str]]) -> tuple[list[tuple[Key, Row]], dict[Key, set[Key]]]:
+    rows = [((row.text, row.iri or row.id or f"under {cell}"), row) for row, cell in links]
     keys: dict[str, Key] = {}
-    for row, _ in links:
-        if row.id and (other := keys.setdefault(_whole(row.id), (row.text, row.id))[0]) != row.text:
-            first, second = sorted([other, row.text])
-            raise InputError(f"the id {row.id!r} belongs to both {first!r} and {second!r}", [row.id])
-    rows = []
+    for key, row in rows:
+        for id in ids_of(row):
+            if (other := keys.setdefault(id, key)[0]) != row.text and (id == row.iri or not row.iri):
+                raise shared_by_two("id", id, other, row.text)
     parents: dict[Key, set[Key]] = {}
-    for row, cell in links:
-        key = (row.text, row.id or f"under {cell}")
-        rows.append((key, row))
+    for (key, row), (_, cell) in zip(rows, links, strict=True):
         above = parents.setdefault(key, set())
-        if parent := keys.get(_whole(cell)):
+        if parent := keys.get(cited_id(cell)):
             above.update({parent} - {key})
-        elif _whole(cell).casefold() not in NO_PARENT:
+        elif whole(cell).casefold() not in NO_PARENT and not as_iri(cell):  # an IRI may lie outside the file
             raise InputError(f"the parent of {row.text!r} is {cell!r}, but no row has that id", [cell])
     return rows, parents
 
@@ -64,7 +65,7 @@ def _link_by_name(links: Sequence[tuple[Row, str]]) -> tuple[list[tuple[Key, Row
     """With no ids, a name under two parents is two tags, unless it is a parent itself and so a key."""
     cited = {cell.casefold() for _, cell in links}
     rows = [
-        ((row.text, row.id or ("" if row.text.casefold() in cited else f"under {cell}")), row)
+        ((row.text, row.iri or row.id or ("" if row.text.casefold() in cited else f"under {cell}")), row)
         for row, cell in links
     ]
     namesakes: dict[str, set[Key]] = defaultdict(set)
@@ -88,7 +89,7 @@ def _link_by_name(links: Sequence[tuple[Row, str]]) -> tuple[list[tuple[Key, Row
     return rows, parents
 
 
-def _shortest_paths(parents: Mapping[Key, set[Key]]) -> dict[Key, LabelPath]:
+def shortest_paths(parents: Mapping[Key, set[Key]]) -> dict[Key, LabelPath]:
     """Each tag's path from a root: the shortest, then the first by name. A cycle gets a root of its own."""
     children: dict[Key, list[Key]] = defaultdict(list)
     for key, above in parents.items():

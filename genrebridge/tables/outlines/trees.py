@@ -1,7 +1,10 @@
 """Nested lists and dicts, from YAML, JSON or Python: each key is a tag, and its value lists its children."""
 
+import json
 import math
+import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from genrebridge.errors import InputError
 from genrebridge.limits import MAX_CONCEPTS, MAX_DEPTH
@@ -11,6 +14,7 @@ from genrebridge.tables.outlines import fields
 from genrebridge.tables.outlines.collecting import Collector, Row, too_deep, too_large
 from genrebridge.tables.outlines.documents import MAX_NESTING
 from genrebridge.tables.outlines.paths import entries_from_paths
+from genrebridge.tables.outlines.rows import Columns, by_language, is_translated, main_labels, read_rows
 
 Record = Mapping[object, object]
 
@@ -19,38 +23,86 @@ _COLUMN_NAMES = (*fields.LABEL, *fields.PATH, *ITEM_NAMES)
 
 
 def unwrapped(tree: object) -> object:
-    """The list inside {"genres": [...]}. Keys beside it that hold one value each describe the file."""
-    if isinstance(tree, Mapping):
+    """The list inside {"genres": [...]}. Metadata beside it, and keys that hold one value, describe the file."""
+    for _ in range(MAX_NESTING):
+        if not isinstance(tree, Mapping) or (label_of(tree) and children_of(tree) and not _wrappers(tree)):
+            break
         nested = [key for key, value in tree.items() if not is_scalar(value)]
-        if len(nested) == 1 and fold_name(str(nested[0])) in fields.WRAPPERS:
-            return tree[nested[0]]
+        content = [key for key in nested if fold_name(str(key)) not in fields.METADATA]
+        if len(content) != 1 or not (content[0] in _wrappers(tree) or _has_metadata(tree)):
+            break
+        tree = tree[content[0]]
     return tree
 
 
+def _wrappers(tree: Record) -> list[object]:
+    def last_word(key: str) -> str:
+        return fold_name(re.split(r"[_-]|(?<=[a-z])(?=[A-Z])", key)[-1])
+
+    return [key for key in tree if last_word(str(key)) in fields.WRAPPERS]
+
+
+def _has_metadata(tree: Record) -> bool:
+    return any(key in ("metadata", "meta") and isinstance(value, Mapping) for key, value in tree.items())
+
+
 def as_records(tree: object) -> list[dict[str, object]]:
-    """The rows, if it is a table written as a list of dicts, none of which holds children."""
+    """The rows, if it is a table written as dicts, none of which holds children other than by their ids."""
+    if isinstance(tree, Mapping) and all(isinstance(row, Mapping) and label_of(row) for row in tree.values()):
+        if not any(fields.find(map(str, row), (*fields.PARENT, *fields.CHILD_IDS)) for row in tree.values()):
+            return []
+        tree = [row if _field(row, fields.ID) else {"id": key, **row} for key, row in tree.items()]
     if not isinstance(tree, list | tuple) or not all(isinstance(row, Mapping) for row in tree):
         return []
-    if not all(fields.find(map(str, row), _COLUMN_NAMES) for row in tree) or any(map(_has_children, tree)):
+    if not all(fields.find(map(str, row), _COLUMN_NAMES) or label_of(row) for row in tree):
         return []
-    return [{str(key): _as_cell(value) for key, value in row.items()} for row in tree]
+    ids = {id for row in tree for id in _field(row, fields.ID)}
+    return [] if any(_has_children(row, ids) for row in tree) else list(map(_as_cells, tree))
 
 
-def _has_children(row: Record) -> bool:
-    return bool(children_of(row)) and not fields.find(map(str, row), ("item", "artist", "track", "album"))
+def _has_children(row: Record, ids: set[str]) -> bool:
+    def cites_rows(value: object) -> bool:
+        return (
+            bool(ids) and isinstance(value, list) and all(is_scalar(v) and as_text(v) in ids for v in value)
+        )
+
+    is_item = fields.find(map(str, row), ("item", "artist", "track", "album"))
+    return not (is_item or all(map(cites_rows, children_of(row))))
+
+
+def _as_cells(record: Record) -> dict[str, object]:
+    return {
+        str(key): json.dumps(value, default=str) if is_translated(str(key), value) else _as_cell(value)
+        for key, value in record.items()
+    }
 
 
 def _as_cell(value: object) -> object:
     """Lists stay one level deep, so a cell is as small as it looks. A parent may be a record itself."""
     if isinstance(value, Mapping):
-        return next(iter(_field(value, fields.ID)), label_of(value))
+        return next(iter(_field(value, fields.ID)), _plain_label(value))
     if not isinstance(value, list | tuple):
         return value
     return [
-        label_of(one) if isinstance(one, Mapping) else as_text(one)
+        _plain_label(one) or _as_cell(one) if isinstance(one, Mapping) else as_text(one)
         for one in value
         if not isinstance(one, list | tuple)
     ]
+
+
+def _as_columns(record: Record) -> Columns:
+    """The fields that describe a tag, as a table of one row."""
+    known = {
+        key: value
+        for key, value in record.items()
+        if fields.field_name(str(key)) in fields.HEADER or fields.in_languages([str(key)])
+    }
+    return by_language(
+        {
+            name: [json.dumps(cell) if isinstance(cell, list) else "".join(texts_in(cell))]
+            for name, cell in _as_cells(known).items()
+        }
+    )
 
 
 def entries_from_tree(tree: object) -> list[Entry]:
@@ -93,6 +145,17 @@ def texts_in(value: object) -> list[str]:
 
 def label_of(record: Record) -> str:
     """The name in a record such as {"name": "Rock", "children": [...]}; empty if it is no record."""
+    if label := _plain_label(record):
+        return label
+    translated = {
+        key: value
+        for key, value in record.items()
+        if is_translated(str(key), value) or (is_scalar(value) and fields.in_languages([str(key)]))
+    }
+    return (main_labels(_as_columns(translated)) or [""])[0] if translated else ""
+
+
+def _plain_label(record: Record) -> str:
     key = fields.find(
         (key for key, value in record.items() if isinstance(key, str) and is_scalar(value)), fields.LABEL
     )
@@ -104,7 +167,7 @@ def children_of(record: Record) -> list[object]:
     return [
         value
         for key, value in record.items()
-        if fold_name(str(key)) in fields.CHILDREN
+        if fields.field_name(str(key)) in fields.CHILDREN
         or (
             isinstance(value, list)
             and fold_name(str(key)) not in (*fields.ALIASES, *fields.PARENT)
@@ -174,7 +237,7 @@ class _Walk:
                 self.visit(value, (*above, name), nesting)
 
     def _visit_record(self, label: str, key: str, record: Record, above: LabelPath, nesting: int) -> None:
-        id = next(iter(_field(record, fields.ID)), key)
-        self.found.append((above, Row(label, id, tuple(_field(record, fields.ALIASES)))))
+        (row,) = read_rows(_as_columns(record), [label])
+        self.found.append((above, row if row.id else replace(row, id=key)))
         for children in children_of(record):
             self.visit(children, (*above, label), nesting)
