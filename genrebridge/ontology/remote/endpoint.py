@@ -1,18 +1,20 @@
 """One request to a SPARQL endpoint, with its failures sorted into those worth another try and the rest."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.message import Message
 from email.utils import parsedate_to_datetime
-from http.client import HTTPException
-from typing import TypeAlias
+from http.client import HTTPException, HTTPMessage
+from importlib.metadata import version
+from typing import IO, TypeAlias
 from urllib.error import HTTPError, URLError
 from urllib.parse import parse_qsl, urlsplit
+from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 from SPARQLWrapper import JSON, POST, SPARQLWrapper
-from SPARQLWrapper.SPARQLExceptions import SPARQLWrapperException
 
 from genrebridge.errors import GenrebridgeError, InputError
 from genrebridge.ontology.repairs import valid_iri, valid_literal
@@ -20,8 +22,8 @@ from genrebridge.ontology.repairs import valid_iri, valid_literal
 Term: TypeAlias = NamedNode | BlankNode | Literal
 Row = dict[str, Term]
 
-_LONGEST_GET = 2_000  # characters of query. GET is preferred, since it survives a redirect.
-_THROTTLED = {429, 503}
+_LONGEST_GET = 2_000  # characters of query. GET is preferred, since servers cache it.
+_THROTTLED = {429: 60.0, 503: None}  # with the seconds to wait where the server names none
 _TRANSIENT = {408, 500, 502, 504}
 
 
@@ -41,6 +43,24 @@ class ThrottledError(TransientError):
         self.seconds = seconds
 
 
+class _QueryRedirects(HTTPRedirectHandler):
+    """Asks the same query at the new address. Only 303 points at the answer itself."""
+
+    def redirect_request(
+        self, req: Request, fp: IO[bytes], code: int, msg: str, headers: HTTPMessage, newurl: str
+    ) -> Request | None:
+        moved = urlsplit(newurl)
+        if moved.scheme not in {"http", "https"}:
+            return None
+        if code == 303:
+            return super().redirect_request(req, fp, code, msg, headers, newurl)
+        if req.data is None and "query" not in dict(parse_qsl(moved.query)):
+            newurl = moved._replace(
+                query="&".join(filter(None, [moved.query, urlsplit(req.full_url).query]))
+            ).geturl()
+        return Request(newurl, req.data, req.headers)
+
+
 @dataclass(frozen=True)
 class Endpoint:
     """A SPARQL endpoint, and how patient to be with it."""
@@ -50,6 +70,9 @@ class Endpoint:
     timeout: int = 120  # seconds of silence that end a request
     page_size: int = 10_000
     retries: int = 5  # for each request
+    contact: str | None = (
+        None  # an e-mail address or a URL, by which the endpoint's owners can reach the user
+    )
 
     def __post_init__(self) -> None:
         try:
@@ -64,6 +87,8 @@ class Endpoint:
             raise InputError("the endpoint's URL holds a login, which is not supported")
         if self.graph is not None:
             full_iri(self.graph, "graph")
+        if self.contact and not (self.contact.isascii() and self.contact.isprintable()):
+            raise InputError("the contact must be an e-mail address or a URL, in ASCII", [self.contact])
         if self.timeout < 1 or self.page_size < 1 or self.retries < 0:
             raise InputError("the timeout and the page size must be 1 or more, and the retries 0 or more")
 
@@ -72,18 +97,23 @@ class Endpoint:
         """The URL without its parameters, which may hold a key. Messages and files name only this."""
         return urlsplit(self.url)._replace(query="", fragment="").geturl()
 
+    @property
+    def agent(self) -> str:
+        """The User-Agent header, in the form that Wikimedia's policy asks for."""
+        contact = f" ({self.contact})" if self.contact else ""
+        return f"genrebridge/{version('genrebridge')}{contact} SPARQLWrapper/{version('SPARQLWrapper')}"
+
     def select(self, query: str) -> list[Row]:
         """The rows of one reply. The server may have capped their number."""
         try:
-            with self._request(query).query().response as reply:
+            # SPARQLWrapper would send it with urllib's own redirects, which lose the body of a POST.
+            request = self._request(query)._createRequest()
+            with build_opener(_QueryRedirects).open(request, timeout=self.timeout) as reply:
                 if reply.status == 206 or reply.headers.get("X-SQL-State"):
                     raise TransientError(f"{self.address} ran out of time and sent partial rows")
                 return self._rows(reply.read(), reply.headers.get_content_type())
-        except SPARQLWrapperException as error:  # it stands for an HTTP error, and hides the status
-            assert isinstance(error.__context__, HTTPError)
-            raise self._refusal(error.__context__, str(error).partition("Response:")[2]) from error
         except HTTPError as error:
-            raise self._refusal(error, "") from error
+            raise self._refusal(error) from error
         except (OSError, HTTPException) as error:
             cause = error.reason if isinstance(error, URLError) else error
             if isinstance(cause, TimeoutError):
@@ -93,9 +123,8 @@ class Endpoint:
             raise TransientError(f"{self.address} broke off its reply") from error
 
     def _request(self, query: str) -> SPARQLWrapper:
-        request = SPARQLWrapper(self.address, returnFormat=JSON, agent="genrebridge")
+        request = SPARQLWrapper(self.address, returnFormat=JSON, agent=self.agent)
         request.setOnlyConneg(True)
-        request.setTimeout(self.timeout)
         for name, value in parse_qsl(urlsplit(self.url).query):
             request.addParameter(name, value)
         if self.graph:
@@ -105,12 +134,17 @@ class Endpoint:
         request.setQuery(query)
         return request
 
-    def _refusal(self, error: HTTPError, detail: str) -> RemoteError:
+    def _refusal(self, error: HTTPError) -> RemoteError:
         message = f"{self.address} answered {error.code} {error.reason}"
         if error.code in _THROTTLED:
-            return ThrottledError(message, _retry_after(error.headers))
-        if error.code in {400, 500} and detail:
-            message += ": " + detail.strip()[2:-1].split("\\n")[0][:200]  # the first line of a bytes repr
+            return ThrottledError(message, _retry_after(error.headers, _THROTTLED[error.code]))
+        if 300 <= error.code < 400:
+            return RemoteError(f"{self.address} redirects in a loop, or to no web address")
+        if error.code == 403 and not self.contact:
+            message += ". It may want to know who asks: give an e-mail address with --contact"
+        with suppress(OSError, HTTPException):
+            if error.code in {400, 500} and (detail := error.read(200).decode(errors="replace").strip()):
+                message += ": " + detail.splitlines()[0]
         return TransientError(message) if error.code in _TRANSIENT else RemoteError(message)
 
     def _rows(self, body: bytes, media_type: str) -> list[Row]:
@@ -139,11 +173,11 @@ def _term(binding: dict[str, str]) -> Term:
     return valid_literal(binding["value"], binding.get("xml:lang"), binding.get("datatype"))
 
 
-def _retry_after(headers: Message) -> float | None:
+def _retry_after(headers: Message, otherwise: float | None) -> float | None:
     value = headers.get("Retry-After", "").strip()
     try:
         if value.isdecimal():
             return float(value)
         return max(0.0, (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds())
     except (ValueError, TypeError):
-        return None
+        return otherwise

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from time import sleep
 
 from pyoxigraph import Literal, NamedNode, Triple
@@ -16,6 +16,8 @@ Progress = Callable[[str, int, int], None]  # what is being fetched, how many ha
 MAX_STATEMENTS = 5_000_000  # for one query
 _LONGEST_PAUSE = 900  # seconds
 _PASSES = 3
+_BATCH = 200
+_LANGUAGE_RANGE = re.compile(r"\*|[a-z]{2,8}(-[a-z0-9]{1,8})*")
 _SUBQUERY = "SELECT DISTINCT ?s ?p ?o WHERE { ?s ?p ?o }"
 _PREFIX = re.compile(r"^PREFIX .*\n", re.MULTILINE)
 _COMMENT = re.compile(r"^#.*\n", re.MULTILINE)
@@ -28,6 +30,25 @@ def remote_query(name: str, **values: Iterable[NamedNode | Literal]) -> str:
     query = _COMMENT.sub("", queries.load(f"remote/{name}"))
     blocks = {variable: " ".join(map(str, terms)) for variable, terms in values.items()}
     return re.sub(r"VALUES \?(\w+) \{ UNDEF \}", lambda at: f"VALUES ?{at[1]} {{ {blocks[at[1]]} }}", query)
+
+
+def language_ranges(languages: Iterable[str]) -> list[Literal]:
+    """Codes that the user gave, or `all`, as ranges for LANGMATCHES."""
+    ranges = sorted({"*" if code == "all" else code.lower() for code in languages})
+    if not ranges or not all(map(_LANGUAGE_RANGE.fullmatch, ranges)):
+        raise InputError(
+            f"languages are codes such as en or pt-BR, or all; not {', '.join(ranges)!r}", ranges
+        )
+    return list(map(Literal, ranges))
+
+
+def subjects(triples: Iterable[Triple]) -> list[NamedNode]:
+    return sorted((node for triple in triples if isinstance(node := triple.subject, NamedNode)), key=str)
+
+
+def batches(nodes: list[NamedNode]) -> Iterator[list[NamedNode]]:
+    """As many resources at a time as one query may ask about."""
+    return (nodes[first : first + _BATCH] for first in range(0, len(nodes), _BATCH))
 
 
 class Pager:

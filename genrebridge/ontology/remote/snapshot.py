@@ -13,7 +13,10 @@ from genrebridge.ontology.rdf_output import rdf_bytes
 from genrebridge.ontology.remote.endpoint import Endpoint
 
 _VOID = "http://rdfs.org/ns/void#"
-_PREFIXES = {name: PREFIXES[name] for name in ("dbo", "dbr", "dct", "rdfs", "skos", "xsd")} | {"void": _VOID}
+_PREFIXES = {name: PREFIXES[name] for name in ("dbo", "dbr", "dct", "gb", "rdfs", "skos", "xsd")} | {
+    "void": _VOID,
+    "wd": "http://www.wikidata.org/entity/",
+}
 _SYNTAXES = {".ttl": "turtle", ".nt": "n-triples", ".rdf": "rdf-xml", ".jsonld": "json-ld"}
 
 

@@ -1,16 +1,13 @@
 """A SKOS vocabulary that lives on an endpoint."""
 
-from collections.abc import Iterable, Iterator
-
 from pyoxigraph import NamedNode, Triple
 
 from genrebridge.errors import InputError
 from genrebridge.limits import MAX_CONCEPTS
 from genrebridge.ontology.namespaces import PREFIXES, SKOS
 from genrebridge.ontology.remote.endpoint import Endpoint, full_iri
-from genrebridge.ontology.remote.paging import Pager, Progress, remote_query
+from genrebridge.ontology.remote.paging import Pager, Progress, batches, remote_query, subjects
 
-_BATCH = 200  # concepts a request
 _LINKS = {NamedNode(SKOS + name) for name in ("broader", "narrower", "related")}
 _XL = PREFIXES["skosxl"]
 
@@ -32,9 +29,9 @@ def read_endpoint_vocabulary(
     if len(typed) > MAX_CONCEPTS:
         raise InputError(f"{pager.endpoint.address} holds over {MAX_CONCEPTS:,} concepts: name a scheme")
 
-    concepts = _subjects(typed)
+    concepts = subjects(typed)
     triples, done = set(typed), 0
-    for batch in _batches(concepts + schemes):
+    for batch in batches(concepts + schemes):
         for part in ("descriptions", "xl_labels"):
             triples.update(pager.statements(remote_query(part, s=batch)))
         done = min(done + len(batch), len(concepts))
@@ -50,14 +47,6 @@ def _scheme_concepts(pager: Pager, schemes: list[NamedNode]) -> list[Triple]:
     level = set(pager.statements(remote_query("scheme_concepts", scheme=schemes)))
     while level and len(found) <= MAX_CONCEPTS:
         found |= level
-        asked = (remote_query("unplaced_children", parent=batch) for batch in _batches(_subjects(level)))
+        asked = (remote_query("unplaced_children", parent=batch) for batch in batches(subjects(level)))
         level = {triple for query in asked for triple in pager.statements(query)} - found
     return list(found)
-
-
-def _subjects(triples: Iterable[Triple]) -> list[NamedNode]:
-    return sorted((node for triple in triples if isinstance(node := triple.subject, NamedNode)), key=str)
-
-
-def _batches(nodes: list[NamedNode]) -> Iterator[list[NamedNode]]:
-    return (nodes[first : first + _BATCH] for first in range(0, len(nodes), _BATCH))

@@ -8,6 +8,7 @@ from genrebridge.ontology.namespaces import PREFIXES
 from genrebridge.ontology.remote.dbpedia import read_genre_graph
 from genrebridge.ontology.remote.endpoint import Endpoint, RemoteError
 from genrebridge.ontology.remote.vocabulary import read_endpoint_vocabulary
+from genrebridge.ontology.remote.wikidata import read_wikidata_genres
 from tests.virtuoso import running_virtuoso
 
 CAP = 700
@@ -36,8 +37,32 @@ AROUND_SCHEME = """
 """
 
 
+WIKIDATA = """
+wd:rock wdt:P31 wd:Q188451; rdfs:label "rock music"@en, "ロック"@ja, "Rockmusik"@de; skos:altLabel "rock"@en;
+    wdt:P279 wd:music; wdt:P4953 "gf2014027054"; wdt:P227 wd:unknown.
+wd:nameless wdt:P31 wd:Q188451; rdfs:label "namenlos"@de; wdt:P279 wd:rock.
+wd:fusion wdt:P279 wd:Q188451. wd:music rdfs:label "music"@en. wd:nigeria wdt:P297 "NG".
+wd:afro wdt:P31 wd:fusion; rdfs:label "Afro rock"@mul; wdt:P279 wd:nameless; wdt:P737 wd:rock, wd:music;
+    wdt:P495 wd:nigeria, wd:atlantis.
+<https://en.wikipedia.org/wiki/Afr%C3%B3_rock> schema:about wd:afro; schema:isPartOf <https://en.wikipedia.org/>.
+<https://de.wikipedia.org/wiki/Afrorock> schema:about wd:afro; schema:isPartOf <https://de.wikipedia.org/>.
+"""
+AS_PIVOT = """
+wd:rock a skos:Concept; skos:prefLabel "rock music"@en, "ロック"@ja; skos:altLabel "rock"@en;
+    skos:exactMatch <http://id.loc.gov/authorities/genreForms/gf2014027054>.
+wd:afro a skos:Concept; skos:prefLabel "Afro rock"; skos:broader wd:rock; dbo:stylisticOrigin wd:rock;
+    skos:exactMatch dbr:Afró_rock.
+"""
+OTHER_PREFIXES = {
+    "": "urn:v:",
+    "schema": "http://schema.org/",
+    "wd": "http://www.wikidata.org/entity/",
+    "wdt": "http://www.wikidata.org/prop/direct/",
+}
+
+
 def turtle(text):
-    prefixes = "".join(f"PREFIX {name}: <{iri}>\n" for name, iri in (PREFIXES | {"": "urn:v:"}).items())
+    prefixes = "".join(f"PREFIX {name}: <{iri}>\n" for name, iri in (PREFIXES | OTHER_PREFIXES).items())
     return {quad.triple for quad in ox.parse(prefixes + text, ox.RdfFormat.TURTLE)}
 
 
@@ -81,10 +106,30 @@ def test_the_genre_graph_and_nothing_else(holding):
     assert set(read_genre_graph(endpoint, ["all"])) == turtle(GENRES + JAPANESE)
 
 
+def test_wikidata_as_skos(holding):
+    endpoint = holding(turtle(WIKIDATA))
+    assert set(read_wikidata_genres(endpoint, ["en", "ja"])) == turtle(AS_PIVOT)
+    assert turtle("wd:afro skos:broader wd:nameless.") < set(read_wikidata_genres(endpoint, ["all"]))
+
+
+def test_wikidata_past_the_cap_and_over_several_batches(holding):
+    def genres(kind, label, parent):
+        aliases = ", ".join(f'"name {n}"@en' for n in range(4))
+        return turtle(
+            "".join(f'wd:Q{n} {kind}; {label} "{n}"@en; skos:altLabel {aliases}. ' for n in range(250))
+            + "".join(f"wd:Q{n} {parent} wd:Q{n // 2}. " for n in range(1, 250))
+        )
+
+    endpoint = holding(genres("wdt:P31 wd:Q188451", "rdfs:label", "wdt:P279"))
+    assert set(read_wikidata_genres(endpoint)) == genres("a skos:Concept", "skos:prefLabel", "skos:broader")
+
+
 def test_an_endpoint_with_no_genres_is_an_error(holding):
     endpoint = holding(turtle(NOT_GENRES))
     with pytest.raises(RemoteError, match="no dbo:MusicGenre"):
         read_genre_graph(endpoint)
+    with pytest.raises(RemoteError, match="Q188451"):
+        read_wikidata_genres(endpoint)
     with pytest.raises(InputError, match="no SKOS concept in the scheme urn:v:styles"):
         read_endpoint_vocabulary(endpoint, "urn:v:styles")
 

@@ -56,6 +56,21 @@ def test_what_is_fetched_serves_as_pivot_and_as_vocabulary(fetch, server, tmp_pa
         assert len(bridge.model.derivation.pivot.iris) == 1
 
 
+def test_wikidata_serves_as_a_pivot_and_is_told_who_asks(fetch, server, tmp_path):
+    server.store.load(
+        """PREFIX wd: <http://www.wikidata.org/entity/> PREFIX wdt: <http://www.wikidata.org/prop/direct/>
+        PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>
+        wd:Q1 wdt:P31 wd:Q188451; rdfs:label "reggae"@en.
+        wd:Q2 wdt:P31 wd:Q188451; rdfs:label "ダブ"@ja; wdt:P279 wd:Q1.""",
+        ox.RdfFormat.TURTLE,
+    )
+    agents = set()
+    server.fault = lambda request, _: agents.add(request.headers["User-Agent"])
+    fetch("wikidata", "--lang", "en,ja", "--contact", "me@example.org", "-o", pivot := tmp_path / "pivot.ttl")
+    assert Bridge.build(None, ["Jazz", "Reggae"], pivot=pivot).translate(["ダブ"])[0].tag == "Reggae"
+    assert [agent.split()[1] for agent in agents if agent.startswith("genrebridge/")] == ["(me@example.org)"]
+
+
 def test_a_late_failure_leaves_the_old_file(fetch, server, tmp_path):
     path = tmp_path / "pivot.nt"
     path.write_text("old")

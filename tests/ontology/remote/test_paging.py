@@ -135,6 +135,23 @@ def test_a_moved_endpoint_is_followed(server):
     assert read(server.url + "/old") == EDGES
 
 
+@pytest.mark.parametrize("status", [301, 302, 307, 308])
+@pytest.mark.parametrize("padding", [0, 3000], ids=["get", "post"])
+def test_a_redirect_keeps_the_query(server, status, padding):
+    server.fault = lambda request, _: (
+        request.path.startswith("/sparql/old")
+        and request.reply(status=status, headers={"Location": "/sparql"})
+    )
+    rows = Endpoint(server.url + "/old").select("SELECT (7 AS ?n) {}" + " " * padding)
+    assert [row["n"].value for row in rows] == ["7"]
+
+
+def test_a_loop_of_redirects_is_named(server):
+    server.fault = lambda request, _: request.reply(status=307, headers={"Location": "/sparql"})
+    with pytest.raises(RemoteError, match="redirects in a loop"):
+        read(server.url)
+
+
 def test_only_web_addresses_without_a_login_are_taken(server, tmp_path):
     for url in (
         tmp_path.as_uri(),
