@@ -20,6 +20,7 @@ from genrebridge.limits import expansion_allowance
 Member = bytes | NDArray[Any]
 
 _MANIFEST = "manifest.json"
+_PACKED = ".z"  # ends the name of a member that its owner has compressed
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError)
 
 
@@ -37,7 +38,8 @@ class ArchiveFormat:
             archive.writestr(zipfile.ZipInfo(_MANIFEST), json.dumps(header, indent=1, sort_keys=True))
             for name, member in sorted(members.items()):
                 if isinstance(member, bytes):
-                    archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED, compresslevel=1)
+                    method = zipfile.ZIP_STORED if name.endswith(_PACKED) else zipfile.ZIP_DEFLATED
+                    archive.writestr(zipfile.ZipInfo(name), member, method, compresslevel=1)
                 else:
                     with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as entry:
                         np.save(entry, member, allow_pickle=False)
@@ -90,6 +92,11 @@ class Archive:
 
     def member(self, name: str) -> bytes:
         return self._zip.read(name)
+
+    def members(self, prefix: str) -> dict[str, bytes]:
+        """The compressed members whose names start with `prefix`, keyed by the rest of their names."""
+        names = (name for name in self._zip.namelist() if name.startswith(prefix) and name.endswith(_PACKED))
+        return {name.removeprefix(prefix): self.member(name) for name in names}
 
     def arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
         """The arrays whose names start with `prefix`, keyed by the rest of their names."""

@@ -13,6 +13,7 @@ from genrebridge.model.weight_table import with_weights
 from genrebridge.ontology.editing import from_dataset
 from genrebridge.ontology.pivot import PivotSource
 from genrebridge.ontology.selection import ByVocabulary
+from genrebridge.ontology.store import Graph
 from genrebridge.ontology.tags import Tag
 from genrebridge.ontology.vocabulary import VocabularySource, default_name
 from genrebridge.sparql.updating import updated
@@ -20,7 +21,8 @@ from genrebridge.tables.layout import ItemColumns
 from genrebridge.translation.assignment import AssignOptions
 from genrebridge.translation.catalogue.options import CatalogueOptions
 from genrebridge.translation.explanation import Explainer, Explanation
-from genrebridge.translation.translator import ItemTags, Translation, Translator
+from genrebridge.translation.item_tags import ItemTags
+from genrebridge.translation.translator import Translation, Translator
 
 if TYPE_CHECKING:
     import pyoxigraph
@@ -133,17 +135,20 @@ class Bridge:
         depth: int | None = None,
         ancestors: bool = False,
         fallback: str | None = None,
+        min_confidence: float | None = None,
         lang: str | None = None,
         system: str | None = None,
     ) -> list[Translation]:
         """The set of target tags to write for one item. `AssignOptions` describes the choices."""
         return self._translator.assign(
-            tags, AssignOptions(threshold, max_tags, depth, ancestors, fallback), lang, system
+            tags, AssignOptions(threshold, max_tags, depth, ancestors, fallback, min_confidence), lang, system
         )
 
-    def unmatched(self, tags: ItemTags, *, system: str | None = None) -> list[str]:
-        """The tags that support no target tag."""
-        return self._translator.unmatched(tags, system)
+    def unmatched(
+        self, tags: ItemTags, *, system: str | None = None, min_confidence: float | None = None
+    ) -> list[str]:
+        """The tags that give nothing to write."""
+        return self._translator.unmatched(tags, system, min_confidence)
 
     def explain(
         self, source: str, target: str | None = None, *, system: str | None = None, top: int = 3
@@ -161,6 +166,7 @@ class Bridge:
         system: str | None = None,
         columns: ItemColumns = _GUESS,
         add_column: str | None = None,
+        details: bool = False,
         progress: Progress | None = None,
         report: "Callable[[Summary], object] | None" = None,
     ) -> Any:
@@ -171,7 +177,9 @@ class Bridge:
         """
         from genrebridge.translation.catalogue.translation import translate_items
 
-        options = CatalogueOptions(_selection(top, assign, add_column), lang, system, columns, add_column)
+        options = CatalogueOptions(
+            _selection(top, assign, add_column), lang, system, columns, add_column, details
+        )
         return translate_items(self.model, items, options, progress=progress, report=report)
 
     def write_items(
@@ -185,13 +193,16 @@ class Bridge:
         system: str | None = None,
         columns: ItemColumns = _GUESS,
         add_column: str | None = None,
+        details: bool = False,
         format: str | None = None,
         progress: Progress | None = None,
     ) -> "Summary":
         """`translate_items` into a file as it goes, so that the result is never all in memory."""
         from genrebridge.translation.catalogue.translation import write_translation
 
-        options = CatalogueOptions(_selection(top, assign, add_column), lang, system, columns, add_column)
+        options = CatalogueOptions(
+            _selection(top, assign, add_column), lang, system, columns, add_column, details
+        )
         return write_translation(self.model, items, destination, options, format=format, progress=progress)
 
     def fit(
@@ -281,7 +292,9 @@ class Bridge:
         """Apply a SPARQL update, and derive the anchors and the prior again. Learned weights are kept."""
         from genrebridge.sparql.querying import query_prefixes
 
-        return Bridge(self.model.with_graph(updated(self.model.graph, sparql, query_prefixes(self.model))))
+        return Bridge(
+            self.model.with_graph(updated(Graph(self.model.nquads()), sparql, query_prefixes(self.model)))
+        )
 
     def with_weights(self, table: "TableSource") -> "Bridge":
         """Use a table with the columns source, target and weight as the prior, in place of the mapping."""

@@ -11,12 +11,14 @@ from genrebridge.alignment.measures import BridgeMeasures
 from genrebridge.alignment.naming import scheme_iris, set_metadata
 from genrebridge.alignment.overruling import within_denials
 from genrebridge.alignment.relations.anchors import anchor_pairs
-from genrebridge.alignment.relations.matcher import Matcher
+from genrebridge.alignment.relations.links import Links
 from genrebridge.alignment.relations.proposals import Proposal
 from genrebridge.alignment.stored import stored_decisions
+from genrebridge.alignment.relations.typing import propose
 from genrebridge.model.model import Model
 from genrebridge.ontology.namespaces import DBR, PIVOT_GRAPH
 from genrebridge.ontology.tags import Tag
+from genrebridge.translation.assignment import least_confidence
 
 _RANK = {relation: rank for rank, relation in enumerate(Relation)}
 _ALIGNED: WeakKeyDictionary[Model, dict[bool, Alignment]] = WeakKeyDictionary()  # a model never changes
@@ -36,7 +38,7 @@ def align(model: Model, *, all_pairs: bool = False, measures: BridgeMeasures | N
 
 def _align(model: Model, measures: BridgeMeasures, all_pairs: bool) -> Alignment:
     derivation = model.derivation
-    matcher, tags = Matcher(model.graph, derivation, measures), {tag.iri: tag for tag in derivation.sources}
+    tags = {tag.iri: tag for tag in derivation.sources}
     decisions = [
         replace(row, reviewed=True, subject_label=tags[row.subject].name)
         for row in stored_decisions(model)
@@ -45,9 +47,13 @@ def _align(model: Model, measures: BridgeMeasures, all_pairs: bool) -> Alignment
         and (isinstance(row, NoMatch) or row.object in derivation.target_index)
     ]
     vocabularies = _vocabularies(tags.values())
-    proposed = [_pair(proposal) for each in vocabularies for proposal in matcher.propose(each, decisions)]
+    proposed = [
+        _pair(proposal)
+        for each in vocabularies
+        for proposal in propose(model, model.anchored(each), least_confidence(model, None))
+    ]
     proposed = list(within_denials(proposed, stored_decisions(model)))
-    background = matcher.links.background((*derivation.sources, *derivation.targets), decisions)
+    background = Links(model.graph).background((*derivation.sources, *derivation.targets), decisions)
     kept, dropped = repair([*Alignment(tuple(decisions)).pairs, *proposed], background)
 
     found: dict[str, list[Row]] = defaultdict(list)
@@ -64,20 +70,18 @@ def _align(model: Model, measures: BridgeMeasures, all_pairs: bool) -> Alignment
 def align_anchors(model: Model) -> Alignment:
     """The source tags' anchors, as pairs with DBpedia; or with the pivot, if that has no link to DBpedia."""
     derivation = model.derivation
-    matcher = Matcher(model.graph, derivation, BridgeMeasures(model))
     resources: dict[str, list[str]] = defaultdict(list)
-    for concept, resource in model.graph.rows("alignment/dbpedia"):
+    for concept, resource in derivation.knowledge.graph.rows("alignment/dbpedia"):
         resources[concept.value].append(resource.value)
     published = {iri: [iri] if iri in each else sorted(each) for iri, each in resources.items()}
     name, scheme = ("dbpedia", DBR) if published else ("pivot", PIVOT_GRAPH)
     published = published or {iri: [iri] for iri in derivation.pivot.iris}
     pairs = [
-        replace(pair, subject_label=sense.tag.name)
-        for tags in _vocabularies(derivation.sources)
-        for sense in matcher.reader.read(tags)
-        for pair in anchor_pairs(sense, derivation.anchors.get(sense.tag.iri, ()), matcher.genres, published)
+        pair
+        for source in model.anchored(derivation.sources)
+        for pair in anchor_pairs(source, derivation, published)
     ]
-    kept, dropped = repair(dict.fromkeys(pairs), matcher.links.background(derivation.sources, ()))
+    kept, dropped = repair(dict.fromkeys(pairs), Links(model.graph).background(derivation.sources, ()))
     found: dict[str, list[Row]] = defaultdict(list)
     for pair in sorted(kept, key=_order):
         found[pair.subject].append(pair)

@@ -8,10 +8,9 @@ from genrebridge.alignment.aligning import align
 from genrebridge.alignment.decisions import DecisionSource, read_review
 from genrebridge.alignment.formats.pairs import Alignment, Pair, Relation
 from genrebridge.errors import InputError
-from genrebridge.mapper.normaliser import form_of
 from genrebridge.model.model import Model
 from genrebridge.ontology.tags import Tag
-from genrebridge.text.words import basic_words
+from genrebridge.text.words import basic_words, form_of
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,8 @@ from genrebridge.alignment.formats.pairs import NoMatch, Pair, Relation, Row
 from genrebridge.alignment.naming import scheme_iris
 from genrebridge.errors import InputError
 from genrebridge.model.model import Model
-from genrebridge.model.resolver import UNLISTED, is_unlisted, unlisted_path, unlisted_tag
+from genrebridge.ontology.namespaces import UNLISTED
+from genrebridge.ontology.tags import unlisted_path, unlisted_tag
 from genrebridge.ontology.identity import TagFinder, is_id_iri
 from genrebridge.ontology.namespaces import VOCABULARY, local_name, slug, tag_iri, vocabulary_iri
 from genrebridge.ontology.tags import Tag
@@ -196,7 +197,7 @@ class RowResolver:
             names = [tag.name for tag in tags]
             raise InputError(f"'{text}' names several source tags: {', '.join(names)}", names)
         return [
-            self._listed(tag, anywhere=bool(iri) or row.as_typed) if is_unlisted(tag) else tag.iri
+            self._listed(tag, anywhere=bool(iri) or row.as_typed) if tag.is_unlisted else tag.iri
             for tag in tags
         ]
 

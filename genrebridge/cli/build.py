@@ -48,7 +48,8 @@ def build(
     for system in derivation.settings.systems:
         tags = [tag for tag in (*bridge.source_tags, *bridge.target_tags) if tag.system == system]
         loose = sorted(
-            (tag for tag in tags if tag.iri not in derivation.anchors), key=lambda tag: -(tag.count or 0)
+            (each.tag for each in derivation.anchored(tags) if not each.anchors),
+            key=lambda tag: -(tag.count or 0),
         )
         examples = ", ".join(repr(tag.name) for tag in loose[:_EXAMPLES]) + (
             ", …" if loose[_EXAMPLES:] else ""

@@ -81,6 +81,7 @@ def translate_table(
     output: Path | None,
     unmatched: Path | None,
     add_column: str | None,
+    details: bool,
 ) -> None:
     """Write the translation of a table, and then its summary on standard error."""
     from genrebridge.translation.assignment import AssignOptions
@@ -88,7 +89,7 @@ def translate_table(
     from genrebridge.translation.catalogue.run import CatalogueRun
 
     select = None if every else top or assign or (10 if add_column is None else AssignOptions())
-    options = CatalogueOptions(select, lang, system, columns, add_column)
+    options = CatalogueOptions(select, lang, system, columns, add_column, details)
     on_screen = output is None and sys.stdout.isatty()
     unmatched_format = output_format(unmatched)
     with nullcontext() if unmatched is None else opened(unmatched) as unmatched_file:
@@ -123,6 +124,13 @@ def _summary_lines(summary: "Summary", unmatched: Path | None, *, is_numbered: b
         yield f"not used: the tags in {listed(summary.left_out)}, which is the target"
     if summary.unknown_systems:
         yield f"no source is named {listed(summary.unknown_systems)}: all sources were searched instead"
+    if summary.answers:
+        yield f"{summary.sure:,} of {summary.answers:,} answers are sure"
+    if summary.doubtful:
+        doubts = summary.doubtful[:_MOST_NAMED]
+        yield "check first: " + ", ".join(
+            f"{d.tag[:60]!r} -> {d.target} ({d.confidence:.2f}; {d.items:,})" for d in doubts
+        )
     if summary.unmatched:
         first = summary.unmatched[:_MOST_NAMED]
         named = ", ".join(f"{each.tag[:60]!r} ({each.items:,})" for each in first)

@@ -74,6 +74,24 @@ EncoderOption = Annotated[
 System = Annotated[
     str | None, typer.Option("--system", metavar="NAME", help="Look tags up in this source alone.")
 ]
+MinConfidence = Annotated[
+    float | None,
+    typer.Option(
+        "--min-confidence",
+        min=0,
+        max=1,
+        metavar="X",
+        help="Report answers less likely than this, and do not write them.  [default: 0.2]",
+    ),
+]
+Decisions = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--decisions",
+        metavar="FILE",
+        help="Corrections: a table of tag and target, or a mapping file. Repeat for more.",
+    ),
+]
 Output = Annotated[
     Path | None,
     output_option("-o", "--output", help="Write to a file; its suffix picks the format."),

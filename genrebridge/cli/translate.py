@@ -45,6 +45,8 @@ def translate(
     fallback: Annotated[
         str | None, typer.Option(metavar="TAG", help=_ASSIGN + "for items with no match.")
     ] = None,
+    min_confidence: options.MinConfidence = None,
+    decisions: options.Decisions = None,
     lang: Annotated[str | None, typer.Option(metavar="CODE", help="The language of the labels.")] = None,
     format: options.FormatOption = None,
     output: options.Output = None,
@@ -57,6 +59,9 @@ def translate(
             metavar="NAME", help="With --items: give the table back, with the translation in this column."
         ),
     ] = None,
+    details: Annotated[
+        bool, typer.Option("--details", help="With --add-column: add NAME_confidence and NAME_how.")
+    ] = False,
     item_column: catalogue.ItemColumn = None,
     tag_columns: catalogue.TagColumns = None,
     system_column: catalogue.SystemColumn = None,
@@ -66,7 +71,7 @@ def translate(
 
     from genrebridge.translation.assignment import AssignOptions
 
-    choices = AssignOptions(threshold, max_tags, depth, ancestors, fallback)
+    choices = AssignOptions(threshold, max_tags, depth, ancestors, fallback, min_confidence)
     assign = assign or choices != AssignOptions()
     if bool(tags) == (items is not None):
         raise typer.BadParameter("give either tags or --items TABLE")
@@ -75,6 +80,8 @@ def translate(
     if tags and (unmatched or add_column or item_column or tag_columns or system_column):
         raise typer.BadParameter("--unmatched, --add-column and the column options go with --items")
     opened = options.open_bridge(bridge, target, sources, pivots, mapping, encoder)
+    for file in decisions or ():
+        opened = opened.with_decisions(file)
     if items is not None:
         catalogue.translate_table(
             opened,
@@ -89,6 +96,7 @@ def translate(
             output=output,
             unmatched=unmatched,
             add_column=add_column,
+            details=details,
         )
         return
     tags = tags or []
@@ -96,10 +104,14 @@ def translate(
         results = opened.assign(tags, **asdict(choices), lang=lang, system=system)
     else:
         results = opened.translate(tags, None if every else top or 10, lang=lang, system=system)
-    rows = [(tag, round(score, 6), label, code, iri) for tag, score, label, code, iri in results]
+    names = ("tag", "score", "label", "id", "iri", *(("confidence", "how") if assign else ()))
+    rows = [
+        (each.tag, round(each.score, 6), *each[2:], round(each.confidence or 0, 3), each.how)[: len(names)]
+        for each in results
+    ]
     if rows or format not in (None, "table") or output:
-        show_rows(("tag", "score", "label", "id", "iri"), rows, format, output)
-    if missing := opened.unmatched(tags, system=system):
+        show_rows(names, rows, format, output)
+    if missing := opened.unmatched(tags, system=system, min_confidence=min_confidence):
         tell(f"no match for {', '.join(map(repr, missing))}")
     elif assign and not results:
         tell("no target tag is strong enough to assign; without --assign you see the weaker ones")

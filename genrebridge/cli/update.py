@@ -17,14 +17,13 @@ def update(
 ) -> None:
     """Change the bridge's graph with SPARQL, and derive its anchors and prior again."""
     from genrebridge.bridge import Bridge
-    from genrebridge.ontology.editing import editable
     from genrebridge.tables.text import read_text
 
     is_file = sparql == "-" or sparql.lower().endswith((".ru", ".rq", ".sparql"))
     before = Bridge.load(bridge)
     after = before.update(read_text(sparql) if is_file else sparql)
     after.save(output)
-    old, new = (set(editable(each.model.graph).nquads().splitlines()) for each in (before, after))
+    old, new = (set(each.model.editable_nquads().splitlines()) for each in (before, after))
     tell(f"triples added: {len(new - old):,}; removed: {len(old - new):,}")
     if old == new:
         tell(

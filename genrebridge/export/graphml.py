@@ -26,7 +26,7 @@ def graphml(model: Model, alignment: Alignment, lang: str | None = None) -> byte
     ]
     for iri, tag in derivation.tags.items():
         edges += ((iri, parent, "broader", 1.0) for parent in tag.parents)
-        anchors = derivation.anchors.get(iri, ())
+        anchors = derivation.anchored([derivation.tags[iri]])[0].anchors
         edges += (
             (iri, anchor.concept, "anchor", anchor.weight) for anchor in anchors if anchor.concept != iri
         )

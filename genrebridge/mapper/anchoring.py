@@ -1,184 +1,189 @@
-"""Anchoring: linking tags to pivot concepts. Queries find the candidates; the best are written back."""
+"""The default mapping's anchors: from each tag's reading to concepts of the pivot."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from enum import Enum
-from hashlib import blake2b
-from itertools import chain
-from math import fsum
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
-from pyoxigraph import Literal, NamedNode
+from genrebridge.mapper.anchored import Anchor, AnchoredTag, Meaning, Rule
+from genrebridge.mapper.knowledge import Knowledge
+from genrebridge.mapper.meanings import TermMeanings
+from genrebridge.mapper.names import Linked, Names, linked_concepts
+from genrebridge.mapper.paths import Paths
+from genrebridge.mapper.reading.terms import Reading, Role, Term
+from genrebridge.ontology.parameters import Parameters
+from genrebridge.ontology.tags import Tag
 
-from genrebridge.mapper.clues import CLUES
-from genrebridge.mapper.forms import form_node
-from genrebridge.mapper.normaliser import Normaliser, form_of
-from genrebridge.ontology.namespaces import ANCHORS_GRAPH, BASE, GB, SCRATCH_GRAPH
-from genrebridge.ontology.store import Graph, Statement
-from genrebridge.ontology.tags import Tag, ancestors
-from genrebridge.ontology.terms import gb, rdf
-from genrebridge.text.words import may_be_genre
-
-_RULE_VARIABLES = ("tag", "concept", "merit", "part", "share")  # a query may return only the first two
+Siblings = Callable[[Tag], Sequence[Tag]]
 
 
-class Rule(Enum):
-    """A way to anchor a tag. Its value names its query."""
+@dataclass(slots=True)
+class _Pending:
+    """A tag, with what its rules may use."""
 
-    LINK = "link"
-    BROAD_LINK = "broad-link"
-    LIST = "list"
-    LABEL = "label"
-    BARE_LABEL = "bare-label"
-    PARENT = "parent"
-    PARTS = "parts"
-    NEAR_SPELLING = "near-spelling"
-    IN_DEGREE = "in-degree"
-    SHARED_WORDS = "shared-words"
-    RELATIVES = "relatives"
+    tag: Tag
+    reading: Reading
+    own: tuple[Meaning, ...]  # what its terms mean by their words alone
+    parents: tuple[AnchoredTag, ...]
+    linked: Linked
 
     @property
-    def iri(self) -> str:
-        return f"{GB}{self.value}-rule"
-
-    @property
-    def names_concept(self) -> bool:
-        """Whether the tag is the concept, or lists it, rather than lying somewhere near or under it."""
-        return self in (Rule.LINK, Rule.LIST, Rule.LABEL, Rule.BARE_LABEL, Rule.PARENT)
+    def context(self) -> list[Meaning]:
+        """What its parents mean."""
+        return [meaning for parent in self.parents for meaning in parent.meanings if meaning.senses]
 
 
-# A tag takes the anchors of the first rule that finds any. Relatives come last in each mapping.
-RULES = {
-    "paper": (Rule.LINK, Rule.LABEL, Rule.PARENT, Rule.BROAD_LINK, Rule.IN_DEGREE, Rule.SHARED_WORDS),
-    "diffusion": (
-        *(Rule.LINK, Rule.PARENT, Rule.LIST, Rule.LABEL, Rule.BARE_LABEL),
-        *(Rule.BROAD_LINK, Rule.PARTS, Rule.NEAR_SPELLING, Rule.IN_DEGREE),
-    ),
-}
+class Anchorer:
+    """A tag takes the meanings of the first rule that finds any."""
 
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        names: Names,
+        paths: Paths,
+        parameters: Parameters,
+        rules: Sequence[Rule],
+        world: str | None,
+    ) -> None:
+        self._reader, self._paths = knowledge.reader, paths
+        self._terms = TermMeanings(knowledge, names, paths, world)
+        self._other_sense = parameters.number("anchor-other-sense")
+        self._second = parameters.number("anchor-second-genre")
+        self._majority = parameters.number("anchor-sibling-majority")
+        known = {
+            Rule.LINK: self._by_link,
+            Rule.PARENT: self._by_parent,
+            Rule.LABEL: self._by_label,
+            Rule.BROAD_LINK: self._by_broad_link,
+            Rule.PARTS: self._by_parts,
+            Rule.RELATIVES: self._by_relatives,
+            Rule.PLACE: lambda pending: self._by_term_rule(pending, Rule.PLACE),
+            Rule.HINT: lambda pending: self._by_term_rule(pending, Rule.HINT),
+        }
+        self._rules = [known[rule] for rule in rules if rule in known]
 
-class Anchor(NamedTuple):
-    concept: str
-    weight: float
-    rule: Rule
-
-
-Weights = dict[NamedNode, dict[str, float]]  # tag to concept to weight
-
-
-def anchor_tags(
-    graph: Graph, normaliser: Normaliser, mapping: str, tags: Sequence[Tag], *, from_children: bool = True
-) -> None:
-    """Write the anchors of `tags`, whose forms are in the graph and whose parents are among them.
-
-    Without `from_children`, a tag's anchors depend on its own ancestors alone.
-    """
-    by_iri = {tag.iri: tag for tag in tags}
-    words = {iri: normaliser.words(tag.label) for iri, tag in by_iri.items()}
-    markers = {
-        NamedNode(iri): (NamedNode(iri), gb.pendingForm, form_node(form_of(each)))
-        for iri, each in words.items()
-    }
-
-    def settle(rule: Rule, found: Weights) -> None:
-        graph.add(ANCHORS_GRAPH, _anchor_statements(rule, found))
-        graph.remove(SCRATCH_GRAPH, [markers.pop(tag) for tag in found])
-
-    with graph.scratch():
-        graph.add(SCRATCH_GRAPH, markers.values())
-        for rule in RULES[mapping]:
-            if not markers:
-                return
-            if rule.value in CLUES:
-                clues = (CLUES[rule.value](normaliser, by_iri[tag.value], by_iri) for tag in markers)
-                graph.add(SCRATCH_GRAPH, chain.from_iterable(clues))
-            if rule is Rule.IN_DEGREE:  # from here on the rules guess, and junk must not look like a genre
-                junk = [tag for tag in markers if not may_be_genre(words[tag.value])]
-                graph.remove(SCRATCH_GRAPH, [markers[tag] for tag in junk])
-            found = _best(graph, rule)
-            if rule in (Rule.LABEL, Rule.BARE_LABEL):
-                settle(rule, {tag: concepts for tag, concepts in found.items() if len(concepts) == 1})
-                found = _in_context(
-                    graph, {tag: each for tag, each in found.items() if len(each) > 1}, by_iri
-                )
-            settle(rule, found)
-        graph.add(SCRATCH_GRAPH, markers.values())
-        pending = {tag.value for tag in markers}
-        # A mere heading such as `Music` does not stand for its children.
-        parents = {iri for iri in pending if from_children and may_be_genre(words[iri])}
-        graph.add(SCRATCH_GRAPH, _relatives(tags, pending, parents))
-        while markers and (found := _best(graph, Rule.RELATIVES)):
-            settle(Rule.RELATIVES, found)
-
-
-def read_anchors(graph: Graph, iris: Iterable[str]) -> dict[str, tuple[Anchor, ...]]:
-    """The anchors of those tags that have any, the heaviest first."""
-    rules = {NamedNode(rule.iri): rule for rule in Rule}
-    anchors: dict[str, list[Anchor]] = defaultdict(list)
-    with graph.scratch():
-        graph.add(SCRATCH_GRAPH, ((NamedNode(iri), rdf.type, gb.Asked) for iri in iris))
-        for tag, weight, rule, concepts in graph.rows("anchor/anchors"):
-            rest = float(weight.value), rules[rule]
-            anchors[tag.value] += [Anchor(concept, *rest) for concept in concepts.value.split(" ")]
-    return {iri: tuple(sorted(each, key=lambda a: (-a.weight, a.concept))) for iri, each in anchors.items()}
-
-
-def _best(graph: Graph, rule: Rule) -> Weights:
-    """Run a rule's query. In each part of a tag, the concepts of most merit divide the part's share."""
-    leaders: dict[tuple[NamedNode, object], tuple[float, float, list[str]]] = {}
-    for tag, concept, merit_term, part, share in graph.rows(f"anchor/{rule.value}", *_RULE_VARIABLES):
-        merit, leader = float(merit_term.value) if merit_term else 0.0, leaders.get((tag, part))
-        if leader is None or merit > leader[0]:
-            leaders[tag, part] = merit, float(share.value) if share else 1.0, [concept.value]
-        elif merit == leader[0]:
-            leader[2].append(concept.value)
-    shares: dict[NamedNode, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for (tag, _), (_, part_share, iris) in leaders.items():
-        concepts = set(" ".join(iris).split(" "))  # a row may hold many
-        for concept in concepts:
-            shares[tag][concept].append(part_share / len(concepts))
-    return {tag: _as_weights({c: fsum(each) for c, each in found.items()}) for tag, found in shares.items()}
-
-
-def _as_weights(shares: Mapping[str, float]) -> dict[str, float]:
-    total = fsum(shares.values())
-    return {concept: share / total for concept, share in shares.items()}
-
-
-def _in_context(graph: Graph, ambiguous: Weights, tags: Mapping[str, Tag]) -> Weights:
-    """Keep the meanings that lie under the tag's ancestors, where any do: `hardcore` under `rock`."""
-    for tag, concepts in ambiguous.items():
-        if context := [(tag, gb.context, NamedNode(above)) for above in ancestors(tag.value, tags)]:
-            graph.add(
-                SCRATCH_GRAPH, [*context, *((tag, gb.candidate, NamedNode(concept)) for concept in concepts)]
+    def anchor(
+        self, tags: Sequence[Tag], anchored: dict[str, AnchoredTag], linked: Linked, siblings: Siblings
+    ) -> None:
+        """Add `tags` to `anchored`. A tag's parents are there already, or come before it."""
+        readings = [self._reader.read(tag.label, tag.language) for tag in tags]
+        self._terms.prepare(term for reading in readings for term in (*reading.terms, reading.whole) if term)
+        for tag, reading in zip(tags, readings, strict=True):
+            parents = tuple(anchored[parent] for parent in tag.parents if parent in anchored)
+            if any(map(_is_off_topic, parents)):
+                anchored[tag.iri] = AnchoredTag(tag, reading, (), (), None, parents, is_music=False)
+                continue
+            pending = _Pending(tag, reading, tuple(map(self._terms.of, reading.terms)), parents, linked)
+            meanings = next(filter(None, (rule(pending) for rule in self._rules)), None)
+            meanings = meanings or tuple(
+                Meaning(each.term, conditions=each.conditions) for each in pending.own
             )
-    fitting: Weights = defaultdict(dict)
-    for tag, concept in graph.rows("anchor/in-context"):
-        fitting[tag][concept.value] = 1.0
-    return {tag: _as_weights(fitting.get(tag, concepts)) for tag, concepts in ambiguous.items()}
+            if any(len(meaning.senses) > 1 for meaning in meanings):
+                meanings = tuple(self._settled(meaning, meanings, pending, siblings) for meaning in meanings)
+            whole = self._terms.of(reading.whole) if reading.whole and len(meanings) > 1 else None
+            anchored[tag.iri] = AnchoredTag(tag, reading, self._anchors(meanings), meanings, whole, parents)
+
+    def _by_link(self, pending: _Pending) -> tuple[Meaning, ...]:
+        own = linked_concepts(pending.tag, pending.linked, ("self", "exact", "close"))
+        term = pending.reading.whole or pending.reading.terms[0]
+        return tuple(Meaning(term, Rule.LINK, (concept,), named=True) for concept in own)
+
+    def _by_broad_link(self, pending: _Pending) -> tuple[Meaning, ...]:
+        concepts, first = linked_concepts(pending.tag, pending.linked, ("broad",)), pending.own[0]
+        narrower = frozenset(pending.reading.form.replace(",", "").split())
+        return tuple(
+            Meaning(first.term, Rule.BROAD_LINK, (concept,), conditions=narrower) for concept in concepts
+        )
+
+    def _by_parent(self, pending: _Pending) -> tuple[Meaning, ...]:
+        """`stoner` under `rock`, unless the tag is a kind of its parent already."""
+        if not pending.parents or len(pending.own) > 1:
+            return ()
+        (own,), context = pending.own, [each for each in pending.context if each.named]
+        above = {concept for sense in own.senses for concept in self._paths.above(sense)}
+        if any(each.senses[0] in above for each in context):
+            return ()
+        is_genre = own.term.head is not None and not own.term.head.roles & (Role.MANNER | Role.DESCRIPTOR)
+        for parent in (
+            context if len(context) == 1 or not is_genre else ()
+        ):  # under Rock/Pop, emo is not emo pop
+            both = self._terms.joined(own.term, parent.term)
+            if both and both.named and both.senses != parent.senses:
+                return (both._replace(term=own.term, rule=Rule.PARENT),)
+        return ()
+
+    def _by_label(self, pending: _Pending) -> tuple[Meaning, ...]:
+        """Its label names a genre, or lists some. Failing that, most of its other labels name one."""
+        if all(meaning.named for meaning in pending.own):
+            return pending.own
+        has_head = any(meaning.term.head for meaning in pending.own)
+        votes: Counter[tuple[str, ...]] = Counter()
+        first: dict[tuple[str, ...], Meaning] = {}
+        # An alternative label is often a narrower term, so it counts only where the label has no head.
+        for text, language, preferred in pending.tag.labels if len(pending.tag.labels) > 1 else ():
+            terms = self._reader.read(text, language).terms
+            if (preferred or not has_head) and len(terms) == 1 and terms[0].head:
+                self._terms.prepare(terms)
+                if (meaning := self._terms.of(terms[0])).named:
+                    votes[meaning.senses] += 1 + preferred * len(pending.tag.labels)
+                    first.setdefault(meaning.senses, meaning)
+        return tuple(first[senses] for senses, _ in votes.most_common(1))
+
+    def _by_parts(self, pending: _Pending) -> tuple[Meaning, ...]:
+        return pending.own if any(meaning.term.head and meaning.senses for meaning in pending.own) else ()
+
+    def _by_term_rule(self, pending: _Pending, rule: Rule) -> tuple[Meaning, ...]:
+        return pending.own if any(meaning.rule is rule for meaning in pending.own) else ()
+
+    def _by_relatives(self, pending: _Pending) -> tuple[Meaning, ...]:
+        """A tag with no genre of its own is a kind of its parent. A place stays the place that it is."""
+        own = pending.own[0]
+        if own.rule is Rule.PLACE and all(
+            self._terms.is_regional(each.senses[0]) for each in pending.context
+        ):
+            return ()
+        conditions = frozenset().union(*(meaning.conditions for meaning in pending.own))
+        return tuple(
+            own._replace(rule=Rule.RELATIVES, senses=parent.senses[:1], named=False, conditions=conditions)
+            for parent in pending.context
+        )
+
+    def _settled(
+        self, meaning: Meaning, terms: Sequence[Meaning], pending: _Pending, siblings: Siblings
+    ) -> Meaning:
+        """The sense that fits the term's other words, the parents, the other terms, or most of the siblings."""
+        if len(meaning.senses) < 2:
+            return meaning
+        others = [each.senses[0] for each in terms if len(each.senses) == 1]
+        for context in (meaning.seconds, [each.senses[0] for each in pending.context], others):
+            if (place := self._paths.fittest(meaning.senses, context)) is not None:
+                return meaning._replace(senses=(meaning.senses[place],))
+        terms_beside = [self._reader.read(tag.label, tag.language).terms[0] for tag in siblings(pending.tag)]
+        votes = Counter(self._paths.fittest(meaning.senses, [genre]) for genre in self._heads(terms_beside))
+        for place, count in votes.most_common(1):
+            if place is not None and count > 1 and count >= self._majority * votes.total():
+                return meaning._replace(senses=(meaning.senses[place],))
+        return meaning
+
+    def _heads(self, terms: Sequence[Term]) -> Iterator[str]:
+        self._terms.prepare(terms)
+        return (senses[0] for term in terms if term.head and len(senses := self._terms.of(term).senses) == 1)
+
+    def _anchors(self, meanings: Iterable[Meaning]) -> tuple[Anchor, ...]:
+        shares: dict[str, tuple[float, Rule]] = {}
+        for meaning in meanings:
+            if meaning.rule and meaning.senses:
+                first, *others = meaning.senses
+                lesser = [(each, self._other_sense) for each in others]
+                lesser += [(each, self._second) for each in (*meaning.seconds, *meaning.listed)]
+                for concept, share in ((first, 1.0), *lesser):
+                    if share > shares.get(concept, (0,))[0]:
+                        shares[concept] = share, meaning.rule
+        total = sum(share for share, _ in shares.values())
+        anchors = (Anchor(concept, share / total, rule) for concept, (share, rule) in shares.items())
+        return tuple(sorted(anchors, key=lambda anchor: -anchor.weight))
 
 
-def _relatives(tags: Iterable[Tag], children: set[str], parents: set[str]) -> Iterator[Statement]:
-    """The parents of `children`, and the children of `parents`."""
-    for tag in tags:
-        for parent in tag.parents:
-            if tag.iri in children:
-                yield NamedNode(tag.iri), gb.relative, NamedNode(parent)
-            if parent in parents:
-                yield NamedNode(parent), gb.relative, NamedNode(tag.iri)
-
-
-def _anchor_statements(rule: Rule, found: Weights) -> Iterator[Statement]:
-    """One node for each tag and weight, with every concept that has that weight."""
-    rule_node = NamedNode(rule.iri)
-    for tag, concepts in found.items():
-        by_weight: dict[float, list[NamedNode]] = defaultdict(list)
-        for concept, weight in concepts.items():
-            by_weight[weight].append(NamedNode(concept))
-        stem = f"{BASE}anchor/{blake2b(tag.value.encode(), digest_size=10).hexdigest()}"
-        for position, weight in enumerate(sorted(by_weight, reverse=True)):
-            anchor = NamedNode(f"{stem}-{position}")
-            yield tag, gb.anchor, anchor
-            yield anchor, gb.weight, Literal(float(f"{weight:.6g}"))
-            yield anchor, gb.rule, rule_node
-            yield from ((anchor, gb.pivotConcept, concept) for concept in by_weight[weight])
+def _is_off_topic(anchored: AnchoredTag) -> bool:
+    """Whether a branch is about something other than music."""
+    about_subject = any(term.roles & Role.SUBJECT for term in anchored.reading.terms)
+    return not anchored.is_music or (about_subject and not anchored.anchors)

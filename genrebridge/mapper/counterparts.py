@@ -1,63 +1,98 @@
-"""The target tags that are the same genre as a given tag, by name or by pivot concept."""
+"""The target tags that have a given tag's name, or share a link with it."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from genrebridge.mapper.anchored import AnchoredTag
+from genrebridge.mapper.anchored import AnchoredTag, Rule
 from genrebridge.mapper.derivation import Derivation
-from genrebridge.text.words import fold, name_key
+from genrebridge.ontology.tags import Tag
+from genrebridge.text.labels import Key, LabelIndex, folded, squeezed
 
-# How sure each likeness is. The gaps leave room for the graph to break ties.
+# The score of each likeness. The gaps leave room for the graph to break ties.
+SAME_LINK = 0.99
 SAME_TEXT = 0.98
 SAME_SPELLING = 0.96
 SAME_FORM = 0.93
 SAME_CONCEPT = 0.90
 
+_BY_TIER = (SAME_TEXT, SAME_SPELLING, SAME_FORM)
+
+
+class Counterpart(NamedTuple):
+    level: float
+    by_alias: bool  # an alternative label, which may name something narrower, is all that they share
+
 
 class Counterparts:
-    """An index of the target's tags by everything that can make one a counterpart."""
+    def __init__(self, derivation: Derivation) -> None:
+        self._paths, self._reader = derivation.paths, derivation.reader
+        self._targets = targets = derivation.anchored_targets
+        self._by_label = LabelIndex(range(len(targets)), self._labels, (folded, squeezed))
+        self._by_form: dict[str, list[int]] = defaultdict(list)
+        self._by_link: dict[str, list[int]] = defaultdict(list)
+        for position, target in enumerate(targets):
+            for form in self._forms(target) if target.is_music else ():
+                self._by_form[form].append(position)
+            for iri in _identities(target.tag):
+                self._by_link[iri].append(position)
 
-    def __init__(self, derivation: Derivation, targets: Sequence[AnchoredTag]) -> None:
-        self._normaliser = derivation.normaliser
-        self._pivot = derivation.pivot
-        self._index: dict[Hashable, list[tuple[AnchoredTag, float]]] = defaultdict(list)
-        for target in targets:
-            for key, level in self._keys(target):
-                self._index[key].append((target, level))
-
-    def of(self, source: AnchoredTag) -> dict[str, float]:
-        """The IRIs of the tag's counterparts, and how sure each is."""
-        found: dict[str, float] = {}
-        for key, own_level in self._keys(source):
-            for target, level in self._index.get(key, ()):
-                if not self._are_namesakes(source, target):
-                    found[target.tag.iri] = max(found.get(target.tag.iri, 0.0), min(own_level, level))
+    def of(self, source: AnchoredTag) -> dict[int, Counterpart]:
+        """The tag's counterparts, by their positions in the target."""
+        found: dict[int, Counterpart] = {}
+        for position, level, by_alias in self._matches(source):
+            if level == SAME_LINK or not self._are_namesakes(source, self._targets[position]):
+                counterpart = Counterpart(SAME_CONCEPT if by_alias else level, by_alias)
+                if position not in found or counterpart.level > found[position].level:
+                    found[position] = counterpart
         return found
 
-    def _keys(self, anchored: AnchoredTag) -> Iterator[tuple[Hashable, float]]:
-        yield anchored.tag.iri, SAME_TEXT + 0.01
-        if anchored.named:
-            yield frozenset(anchor.concept for anchor in anchored.anchors), SAME_CONCEPT
-        for text, _, preferred in anchored.tag.labels:
-            likenesses = (
-                (SAME_TEXT, fold(text).strip()),
-                (SAME_SPELLING, name_key(text)),
-                (SAME_FORM, self._normaliser.bare_form(text)),
-            )
-            for level, key in likenesses:
-                if key:
-                    yield (level, key), level if preferred else SAME_CONCEPT
+    def _matches(self, source: AnchoredTag) -> Iterator[tuple[int, float, bool]]:
+        for iri in _identities(source.tag):
+            yield from ((position, SAME_LINK, False) for position in self._by_link.get(iri, ()))
+        for text, _, preferred in source.tag.labels:
+            for positions, tier, rank in self._by_label.matches(text):
+                yield from ((position, _BY_TIER[tier], bool(rank) or not preferred) for position in positions)
+        for form in self._forms(source) if source.is_music else ():
+            yield from ((position, SAME_FORM, False) for position in self._by_form.get(form, ()))
 
-    def _are_namesakes(self, first: AnchoredTag, second: AnchoredTag) -> bool:
-        """Whether their parents made two genres of one name: `hardcore` under `rock` and under `electronic`.
+    def _labels(self, position: int, _: Key) -> Iterator[tuple[str, int]]:
+        return ((text, not preferred) for text, _, preferred in self._targets[position].tag.labels)
+
+    def _forms(self, anchored: AnchoredTag) -> set[str]:
+        """The forms of its preferred labels. A tag that the pivot names needs only the main one's."""
+        forms = {anchored.reading.form}
+        if len(anchored.tag.labels) > 1 and not anchored.named:
+            forms.update(
+                self._reader.read(text, code).form
+                for text, code, preferred in anchored.tag.labels
+                if preferred
+            )
+        return forms - {""}
+
+    def _are_namesakes(self, source: AnchoredTag, target: AnchoredTag) -> bool:
+        """Whether their parents made two things of one name: `hardcore` under `rock` and under `electronic`.
 
         If one genre is merely the other's parent, the name still means the same.
         """
-        if not (first.tag.parents and second.tag.parents and first.named and second.named):
+        if source.is_music != target.is_music:
+            return bool(source.anchors or target.anchors)
+        if not (source.parents and source.anchors and target.anchors):
             return False
-        ours, theirs = ([self._pivot.index[a.concept] for a in tag.anchors] for tag in (first, second))
-        return not any(
-            a == b or (a, b) in self._pivot.parenthood or (b, a) in self._pivot.parenthood
-            for a in ours
-            for b in theirs
+        ours, theirs = source.anchors[0], target.anchors[0]
+        if not (target.parents or ours.rule is Rule.PARENT) or not (source.named or target.named):
+            return False
+        if Rule.RELATIVES in (ours.rule, theirs.rule) and not target.parents:
+            return False
+        above = self._paths.above
+        paths = (
+            above(lower.concept).get(upper.concept)
+            for one, other in ((source, target), (target, source))
+            for lower in one.anchors
+            for upper in other.anchors
         )
+        return not any(path and path.steps <= (ours.rule is not Rule.PARENT) for path in paths)
+
+
+def _identities(tag: Tag) -> list[str]:
+    return [tag.iri, *(iri for kind, iri in tag.links if kind != "broad")]

@@ -1,36 +1,75 @@
-"""Everything that follows from a bridge's editable graphs: the tags, their forms and their anchors."""
+"""Everything that follows from a bridge's editable graphs: the tags, their readings and their anchors."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import threading
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
 from functools import cached_property
+from typing import Any
 
-from pyoxigraph import Literal, NamedNode
-
-from genrebridge.mapper.anchored import AnchoredTag
-from genrebridge.mapper.anchoring import Anchor, anchor_tags, read_anchors
-from genrebridge.mapper.forms import add_forms, add_heads, classify_forms
-from genrebridge.mapper.normaliser import Normaliser
+from genrebridge.errors import InputError
+from genrebridge.mapper.anchored import AnchoredTag, Rule
+from genrebridge.mapper.anchoring import Anchorer
+from genrebridge.mapper.knowledge import Knowledge
+from genrebridge.mapper.names import Linked, Names
+from genrebridge.mapper.paper_anchoring import PaperAnchorer
+from genrebridge.mapper.paths import Paths
 from genrebridge.mapper.pivot_graph import PivotGraph
-from genrebridge.ontology.namespaces import GRAPH
+from genrebridge.mapper.reading.reader import Reader
+from genrebridge.ontology.namespaces import VOCABULARY
+from genrebridge.ontology.parameters import Parameters
 from genrebridge.ontology.settings import Settings
 from genrebridge.ontology.store import Graph
-from genrebridge.ontology.tags import Label, Tag, main_label, read_tags
-from genrebridge.ontology.terms import skos
+from genrebridge.ontology.tags import Tag, parents_first, read_tags, unlisted_lineage
 
-_UNLISTED_GRAPH = GRAPH + "unlisted"
+_MOST_SIBLINGS = 200  # that are asked what an ambiguous tag means
 
 
 @dataclass(frozen=True, eq=False)
 class Derivation:
-    """What the queries found. `sources` runs through the source vocabularies in order of name."""
+    """`sources` runs through the source vocabularies in order of name. A tag is anchored on first use."""
 
     settings: Settings
+    parameters: Parameters
+    knowledge: Knowledge
     sources: tuple[Tag, ...]
     targets: tuple[Tag, ...]
-    anchors: dict[str, tuple[Anchor, ...]]  # by the tag's IRI
-    normaliser: Normaliser
-    pivot: PivotGraph
+    _anchored: dict[str, dict[str, AnchoredTag]] = field(
+        default_factory=dict, init=False
+    )  # by system and IRI
+    _lock: threading.RLock = field(default_factory=threading.RLock, init=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Derivation, tuple(getattr(self, each.name) for each in fields(self) if each.init)
+
+    @classmethod
+    def read(cls, graph: Graph, knowledge: Knowledge) -> "Derivation":
+        settings = Settings.read(graph)
+        vocabularies = read_tags(graph, settings)
+        sources = tuple(tag for name in settings.sources for tag in vocabularies[name])
+        return cls(settings, Parameters.read(graph), knowledge, sources, vocabularies[settings.target])
+
+    @property
+    def pivot(self) -> PivotGraph:
+        return self.knowledge.pivot
+
+    @property
+    def reader(self) -> Reader:
+        return self.knowledge.reader
+
+    @cached_property
+    def paths(self) -> Paths:
+        return Paths(self.pivot, self.knowledge.places, self.parameters.numbers("step"))
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.knowledge)
+
+    @cached_property
+    def genre_of_any_place(self) -> str | None:
+        form = self.reader.read(self.parameters["anchor-genre-of-any-place"]).terms[0].head_form
+        self.names.ask_forms([form])
+        return next(iter(self.names.of_form[form].genres), None)
 
     @cached_property
     def tags(self) -> dict[str, Tag]:
@@ -42,73 +81,71 @@ class Derivation:
         """Each target tag's position, by IRI."""
         return {tag.iri: position for position, tag in enumerate(self.targets)}
 
+    @cached_property
+    def anchored_targets(self) -> list[AnchoredTag]:
+        return self.anchored(self.targets)
+
     def anchored(self, tags: Iterable[Tag]) -> list[AnchoredTag]:
-        """Listed tags as a prior takes them."""
-        return [AnchoredTag.of(tag, self.tags, self.anchors) for tag in tags]
+        """Tags with their readings and anchors. Those that are new are matched together."""
+        tags = list(tags)
+        unlisted: dict[str, AnchoredTag] = {}
+        new: dict[str, list[Tag]] = defaultdict(list)
+        with self._lock:
+            for tag in tags:
+                if not tag.is_unlisted and tag.iri not in self._anchored.get(tag.system, ()):
+                    new[tag.system].append(tag)
+            for system, each in new.items():
+                self._anchor_listed(system, each)
+            lineages = {each.iri: each for tag in tags if tag.is_unlisted for each in unlisted_lineage(tag)}
+            self._anchorer.anchor(list(lineages.values()), unlisted, {}, lambda tag: ())
+        return [unlisted.get(tag.iri) or self._anchored[tag.system][tag.iri] for tag in tags]
 
+    def normal_form(self, anchored: AnchoredTag, text: str | None = None, language: str = "") -> str:
+        """The form of a tag's main label, or of another of its labels."""
+        if isinstance(self._anchorer, PaperAnchorer):
+            return self._anchorer.form(text or anchored.tag.label)
+        return (anchored.reading if text is None else self.reader.read(text, language)).form
 
-def derive(graph: Graph) -> Derivation:
-    """Add the forms and anchors graphs to a graph that has the others."""
-    settings = Settings.read(graph)
-    normaliser, pivot = _derive_pivot(graph, settings.mapping)
-    vocabularies = read_tags(graph, settings)
-    sources = tuple(tag for name in settings.sources for tag in vocabularies[name])
-    targets = vocabularies[settings.target]
-    tags = _one_for_each_iri((*sources, *targets))
-    add_forms(graph, normaliser, _labels((*sources, *targets)), qualified=False)
-    classify_forms(graph)
-    anchor_tags(graph, normaliser, settings.mapping, tags)
-    anchors = read_anchors(graph, (tag.iri for tag in tags))
-    return Derivation(settings, sources, targets, anchors, normaliser, pivot)
+    def _anchor_listed(self, system: str, tags: Sequence[Tag]) -> None:
+        done, vocabulary = self._anchored.setdefault(system, {}), self._vocabularies[system]
+        if isinstance(self._anchorer, PaperAnchorer):  # its last rule reads a tag's children
+            tags = list(vocabulary.values())
+        pending = [tag for tag in parents_first(tags, vocabulary) if tag.iri not in done]
+        self._anchorer.anchor(pending, done, self._linked(pending), self._siblings)
 
+    def _linked(self, tags: Sequence[Tag]) -> Linked:
+        own = (tag.iri for tag in tags if not tag.iri.startswith(VOCABULARY))
+        return self.names.linked([*own, *(iri for tag in tags for _, iri in tag.links)])
 
-def anchor_unlisted(graph: Graph, derivation: Derivation, tags: Sequence[Tag]) -> list[AnchoredTag]:
-    """Anchor tags that no vocabulary lists, with the same queries. The graph stays as it was.
+    def _siblings(self, tag: Tag) -> Sequence[Tag]:
+        family = self._families[tag.system, tag.parents]
+        return [other for other in family[:: len(family) // _MOST_SIBLINGS + 1] if other is not tag]
 
-    The parents of `tags` are among them.
-    """
-    with graph.temporarily():
-        labels = list(_labels(tags))
-        graph.add(_UNLISTED_GRAPH, ((tag, skos.prefLabel, label) for tag, label in labels))
-        add_forms(graph, derivation.normaliser, labels, qualified=False)
-        anchor_tags(graph, derivation.normaliser, derivation.settings.mapping, tags, from_children=False)
-        anchors = read_anchors(graph, (tag.iri for tag in tags))
-    by_iri = {tag.iri: tag for tag in tags}
-    return [AnchoredTag.of(tag, by_iri, anchors) for tag in tags]
+    @cached_property
+    def _families(self) -> dict[tuple[str, tuple[str, ...]], list[Tag]]:
+        families = defaultdict(list)
+        for tag in (*self.sources, *self.targets):
+            families[tag.system, tag.parents].append(tag)
+        return families
 
+    @cached_property
+    def _vocabularies(self) -> dict[str, dict[str, Tag]]:
+        vocabularies: dict[str, dict[str, Tag]] = defaultdict(dict)
+        for tag in (*self.sources, *self.targets):
+            vocabularies[tag.system][tag.iri] = tag
+        return vocabularies
 
-def _derive_pivot(graph: Graph, mapping: str) -> tuple[Normaliser, PivotGraph]:
-    names = graph.rows("graph/pivot-names")
-    normaliser = Normaliser.seed(label.value for _, label, _ in names)
-    preferred: dict[str, list[Label]] = defaultdict(list)
-    for concept, label, kind in names:
-        if kind == skos.prefLabel:
-            preferred[concept.value].append(Label(label.value, label.language or "", True))
-    labels = {concept: main_label(each) for concept, each in preferred.items()}
-    # An encyclopaedia redirects a genre that has no page to a broader one (melodic rock to rock).
-    # The paper takes it for an alias; by default it is read by its parts.
-    narrower = {
-        (concept, label)
-        for concept, label, kind in names
-        if kind == skos.hiddenLabel
-        and mapping != "paper"
-        and normaliser.extends(label.value, labels[concept.value])
-    }
-    kept = [(concept, label) for concept, label, _ in names if (concept, label) not in narrower]
-    if narrower:
-        normaliser.forget((label.value for _, label in narrower), (label.value for _, label in kept))
-    add_forms(graph, normaliser, kept, qualified=True)
-    add_heads(graph, normaliser, labels)
-    aliases = Counter(concept.value for concept, _, kind in names if kind != skos.prefLabel)
-    return normaliser, PivotGraph.read(graph, labels, aliases)
-
-
-def _labels(tags: Iterable[Tag]) -> Iterator[tuple[NamedNode, Literal]]:
-    for tag in tags:
-        node = NamedNode(tag.iri)
-        for label in tag.labels:
-            yield node, Literal(label.text, language=label.language or None)
-
-
-def _one_for_each_iri(tags: Iterable[Tag]) -> list[Tag]:
-    return list({tag.iri: tag for tag in tags}.values())
+    @cached_property
+    def _anchorer(self) -> Anchorer | PaperAnchorer:
+        names, known = (
+            self.parameters[f"{self.settings.mapping}-rules"].split(),
+            {rule.value: rule for rule in Rule},
+        )
+        if unknown := [name for name in names if name not in known]:
+            raise InputError(f"there is no rule '{unknown[0]}': the rules are {', '.join(known)}", unknown)
+        rules = [known[name] for name in names]
+        if self.settings.mapping == "paper":
+            return PaperAnchorer(self.knowledge, self.names, self.paths, rules)
+        return Anchorer(
+            self.knowledge, self.names, self.paths, self.parameters, rules, self.genre_of_any_place
+        )

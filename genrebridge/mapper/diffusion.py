@@ -1,178 +1,162 @@
-"""The default mapping: anchors diffuse over the typed pivot, and broader genres follow from narrower ones."""
+"""The default mapping's weights: anchors diffuse over the pivot, and broader genres follow from narrower ones."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
 from genrebridge.mapper.anchored import AnchoredTag
-from genrebridge.mapper.counterparts import SAME_CONCEPT, Counterparts
+from genrebridge.mapper.counterparts import SAME_CONCEPT
 from genrebridge.mapper.derivation import Derivation
-from genrebridge.mapper.implication import Implication
 from genrebridge.mapper.meaning_view import Meanings, MeaningView
-from genrebridge.mapper.pivot_graph import EDGE_KINDS
+from genrebridge.mapper.placing import SAME, Placements, Placer, Way
+from genrebridge.mapper.spreading import Spreading
 from genrebridge.mapper.word_view import WordView
-from genrebridge.numeric.arrays import Dense, Sparse, inverse, scale_rows, weight_matrix
+from genrebridge.numeric.arrays import Dense, weight_matrix
 
-_TAGS_AT_ONCE = 128  # keeps a block of diffused vectors in the processor's cache
-_TIE_BREAK = 0.01
-
-
-@dataclass(frozen=True)
-class DiffusionParameters:
-    """The mapping's constants. A bridge saves them, so that it scores alike in every release."""
-
-    # Edge weights, and how much survives each of the steps.
-    subgenre: float = 1.0
-    fusion: float = 0.7
-    head: float = 0.7
-    origin: float = 0.35
-    related: float = 0.8
-    retention: float = 0.85
-    steps: int = 5
-    # What diffuses beside a tag's anchors: its parents' anchors, and the concepts that share its words.
-    lineage: float = 0.35
-    words_if_named: float = 0.3
-    words_if_unnamed: float = 1.0
-    # The share of the words' own cosine in the likeness, and the least that makes an unanchored tag a genre.
-    word_share: float = 0.1
-    word_evidence: float = 0.5
-    # A target tag's likeness grows with this power of its degree in the pivot.
-    prominence: float = 0.12
-    unnamed_prominence: float = (
-        0.7  # and by this factor if the pivot lacks it, for it is narrower than its anchors
-    )
-    downward: float = 0.65  # what is left of it where the target tag is narrower than the tag
-    # The support for a genre that the tag lists, and its decay for each step up from there.
-    implication: float = 0.7
-    decay: float = 0.5
-    most_steps_up: int = 8
-    # A score this low is no support, and a tag whose best is under the second has no place in the target.
-    floor: float = 0.02
-    least_support: float = 0.1
+_CELLS_AT_ONCE = 1 << 18
+_TIE_BREAK = 0.02
+_UPWARD = SAME | {Way.BROADER, Way.PARENT, Way.SECOND, Way.PLACE, Way.WORD}
 
 
 class DiffusionPrior:
     """score = 0.88 · (1 − (1 − likeness) · (1 − implication)), and 0.9 or more for a counterpart.
 
-    Likeness is the cosine of two tags' diffused anchors, mixed with that of their words. It is
-    damped toward narrower tags. Implication runs upward only, through the pivot and both hierarchies.
+    Likeness is the cosine of two tags' diffused anchors, mixed with that of their words, and damped toward
+    narrower tags. Implication follows the matcher's upward routes, and then the target's own hierarchy.
     """
 
     whole_item = True
 
-    def __init__(
-        self, derivation: Derivation, parameters: DiffusionParameters, meanings: MeaningView | None = None
-    ) -> None:
-        self._parameters = p = parameters
-        self._meanings = meanings
-        self.floor = p.floor
-        pivot = derivation.pivot
-        self._concepts = pivot.index
-        edges = pivot.upward({kind: getattr(p, kind) for kind in EDGE_KINDS})
-        edges = edges.maximum(edges.T)
-        degree: Dense = edges.sum(axis=1)
-        balance = np.sqrt(inverse(degree) * p.retention)
-        self._step = scale_rows(scale_rows(edges, balance).T.tocsr(), balance)
-
-        self._targets = targets = derivation.anchored(derivation.targets)
-        self._target_index = derivation.target_index
-        self._counterparts = Counterparts(derivation, targets)
-        self._implication = Implication(derivation, targets, p.decay, p.most_steps_up)
-        self._words = WordView(derivation, targets)
-        self._target_seeds = sparse.vstack(
-            [self._unit_seeds(block) for block in _blocks(targets)], format="csr"
+    def __init__(self, derivation: Derivation, placer: Placer, meanings: MeaningView | None = None) -> None:
+        self._derivation, self._placer, self._meanings = derivation, placer, meanings
+        self._shares = shares = derivation.parameters.numbers("rank")
+        self.floor = shares["floor"]
+        self._targets = targets = derivation.anchored_targets
+        self._words = WordView(derivation)
+        bags = [self._words.bag(target) for target in targets]
+        self._columns = {word: column for column, word in enumerate(sorted({w for bag in bags for w in bag}))}
+        self._target_words = weight_matrix(bags, self._columns).T.tocsr()
+        self._spreading = Spreading(
+            derivation, self._words.holders, self._seeds(targets, bags, self._read(targets))
         )
 
-        degrees = [
-            [degree[pivot.index[a.concept]] for a in target.anchors if target.named] for target in targets
+        index, above = derivation.pivot.index, derivation.paths.above
+        ancestors = (
+            {genre: 1.0 for anchor in target.anchors for genre in above(anchor.concept)} for target in targets
+        )
+        self._under = weight_matrix(ancestors, index).T.tocsr()
+        self._above_target = [
+            [
+                (derivation.target_index[each.tag.iri], steps)
+                for steps, generation in enumerate(target.lineage, 1)
+                for each in generation
+            ]
+            for target in targets
         ]
-        prominence = np.array([max(each, default=0.5) + 1 for each in degrees]) ** p.prominence
+        degrees = [
+            max((self._spreading.degree[index[each]] for each in _named(target)), default=0.5)
+            for target in targets
+        ]
+        prominence = (np.array(degrees) + 1) ** shares["prominence"]
         self.prominence: Dense = (prominence / prominence.max()).astype(np.float32)
-        self.prominence[[not target.named for target in targets]] *= p.unnamed_prominence
+        self.prominence[[not target.named for target in targets]] *= shares["unnamed-prominence"]
 
     def rows(self, tags: Sequence[AnchoredTag]) -> Dense:
         rows = np.empty((len(tags), len(self._targets)), np.float32)
-        for number, block in enumerate(_blocks(tags)):
-            rows[number * _TAGS_AT_ONCE :][: len(block)] = self._rows(block)
+        step = max(1, _CELLS_AT_ONCE // len(self._targets))
+        for start in range(0, len(tags), step):
+            rows[start : start + step] = self._rows(tags[start : start + step])
         return rows
 
     def _rows(self, tags: Sequence[AnchoredTag]) -> Dense:
-        p = self._parameters
-        counterparts = [self._counterparts.of(tag) for tag in tags]
-        tags = [self._borrowing(tag, found) for tag, found in zip(tags, counterparts, strict=True)]
-        words = self._words.vectors(tags)
-        meanings = self._meanings.read(tags) if self._meanings else None
-        seeds = self._seeds(tags, words, meanings)
-        vectors = self._diffuse(seeds.T.toarray(order="C"))
-        vectors *= _inverse_lengths(vectors)
-        # Diffusion is symmetric, so spreading these once more spares spreading and keeping the target's.
-        likeness = np.ascontiguousarray((self._target_seeds @ self._diffuse(vectors)).T)
-        shared_words = self._words.likeness(words)
-        likeness += p.word_share * (shared_words - likeness)
-        is_genre = (shared_words.max(axis=1) >= p.word_evidence) & self._words.may_be_genres(tags)
-        is_genre |= [bool(tag.anchors or found) for tag, found in zip(tags, counterparts, strict=True)]
+        shares = self._shares
+        placements = [self._placer.place(tag, None) for tag in tags]
+        same = [_counterparts(each) for each in placements]
+        tags = [self._borrowing(tag, found) for tag, found in zip(tags, same, strict=True)]
+        bags, meanings = [self._words.bag(tag) for tag in tags], self._read(tags)
+        likeness = self._spreading.likeness(self._seeds(tags, bags, meanings)).clip(0, 1)
+        shared_words = (weight_matrix(bags, self._columns) @ self._target_words).toarray()
+        likeness += shares["word-share"] * (shared_words - likeness)
+        implied = np.zeros_like(likeness)
+        for row, each in zip(implied, placements, strict=True):
+            support = self._implied(each)
+            row[list(support)] = list(support.values())
+        is_genre = implied.any(axis=1) | [bool(tag.anchors) for tag in tags]
         if meanings:
             likeness += meanings.share * (meanings.likeness - likeness)
             is_genre |= meanings.understood
 
-        same = weight_matrix(counterparts, self._target_index)
-        broader = self._implication.broader(tags, same)
         alike = likeness * self.prominence
-        narrower = self._implication.narrower(tags).nonzero()
-        alike[narrower] *= np.where(broader[narrower] < 1, p.downward, 1)
-        rows: Dense = 1 - (1 - alike) * (1 - p.implication * broader)
-        rows *= (SAME_CONCEPT - 2 * _TIE_BREAK) * is_genre[:, None].astype(np.float32)
-        sources, targets = same.nonzero()
-        rows[sources, targets] = np.minimum(same.data + 2 * _TIE_BREAK * likeness[sources, targets], 1)
-        rows[rows.max(axis=1) < p.least_support] = 0
+        named = weight_matrix((dict.fromkeys(_named(tag), 1.0) for tag in tags), self._derivation.pivot.index)
+        narrower = (named @ self._under).nonzero()
+        alike[narrower] *= np.where(implied[narrower] < 1, shares["downward"], 1)
+        rows: Dense = 1 - (1 - alike) * (1 - np.float32(shares["implication"]) * implied)
+        rows *= (SAME_CONCEPT - _TIE_BREAK) * is_genre[:, None].astype(np.float32)
+        for row, cosines, found in zip(rows, likeness, same, strict=True):
+            for target, level in found.items():
+                row[target] = min(level + _TIE_BREAK * cosines[target], 1)
+        rows[rows.max(axis=1) < shares["least-support"]] = 0
         return rows
 
-    def _borrowing(self, tag: AnchoredTag, counterparts: dict[str, float]) -> AnchoredTag:
+    def _implied(self, placements: Placements) -> dict[int, float]:
+        """1 for a genre that the tag lists, and less with each step up. The nearest counts as a parent at least."""
+        decay, support = self._shares["decay"], dict[int, float]()
+        for term in placements:
+            for rank, (meaning, _, routes) in enumerate(term):
+                nearest = None
+                for route in (route for route in routes if route.way in _UPWARD):
+                    is_itself = route.way in SAME or (route.way is Way.BROADER and meaning and meaning.named)
+                    steps = (route.path.steps if route.path else 0) + (not is_itself) + (rank > 0)
+                    steps += route.way in (Way.SECOND, Way.PLACE, Way.WORD)
+                    nearest = steps if nearest is None else nearest
+                    value = decay ** min(steps, max(steps - nearest, 0) + 1 + (rank > 0))
+                    for target, more in ((route.target, 0), *self._above_target[route.target]):
+                        support[target] = max(support.get(target, 0), value * decay**more)
+        return support
+
+    def _borrowing(self, tag: AnchoredTag, counterparts: dict[int, float]) -> AnchoredTag:
         """A tag that the pivot lacks takes the anchors of a counterpart that has better ones."""
-        if counterparts:
-            target = self._targets[
-                self._target_index[max(sorted(counterparts), key=counterparts.__getitem__)]
-            ]
-            if not tag.anchors or (target.named and not tag.named):
-                return replace(tag, anchors=target.anchors)
+        target = self._targets[next(iter(counterparts))] if counterparts else None
+        if target and (not tag.anchors or (target.named and not tag.named)):
+            return replace(tag, anchors=target.anchors)
         return tag
 
-    def _unit_seeds(self, tags: Sequence[AnchoredTag]) -> Sparse:
-        """Seeds that diffuse to vectors of length one."""
-        seeds = self._seeds(
-            tags, self._words.vectors(tags), self._meanings.read(tags) if self._meanings else None
-        )
-        return scale_rows(seeds, _inverse_lengths(self._diffuse(seeds.T.toarray(order="C"))))
+    def _read(self, tags: Sequence[AnchoredTag]) -> Meanings | None:
+        return self._meanings.read(tags) if self._meanings else None
 
-    def _seeds(self, tags: Sequence[AnchoredTag], words: Sparse, meanings: Meanings | None) -> Sparse:
-        """Tags by concepts: where diffusion starts."""
-        p = self._parameters
-        rows = []
-        for tag in tags:
-            row = {anchor.concept: anchor.weight for anchor in tag.anchors}
-            for generation, anchors in enumerate(tag.lineage, 1):
-                for concept, weight, _ in anchors:
-                    row[concept] = row.get(concept, 0.0) + weight * p.lineage**generation
+    def _seeds(
+        self, tags: Sequence[AnchoredTag], bags: Sequence[dict[str, float]], meanings: Meanings | None
+    ) -> list[dict[str, float]]:
+        """Where diffusion starts: a tag's words, its anchors, and those of its ancestors."""
+        shares, rows = self._shares, []
+        for tag, bag in zip(tags, bags, strict=True):
+            share = shares["words-if-named" if tag.named else "words-if-unnamed"] * tag.is_music
+            row = {word: weight * share for word, weight in bag.items()}
+            for steps, generation in enumerate([[tag], *tag.lineage]):
+                for concept, weight, _ in (
+                    a for each in generation if each.named or not steps for a in each.anchors
+                ):
+                    row[concept] = row.get(concept, 0.0) + weight * shares["lineage"] ** steps
             rows.append(row)
-        shares = np.array([p.words_if_named if tag.named else p.words_if_unnamed for tag in tags])
-        seeds: Sparse = weight_matrix(rows, self._concepts) + self._words.concepts(scale_rows(words, shares))
-        return seeds + meanings.seeds if meanings else seeds
-
-    def _diffuse(self, columns: Dense) -> Dense:
-        """Σ Aᵏ·columns, with A the degree-normalised edges times the retention."""
-        spread = columns
-        for _ in range(self._parameters.steps):
-            spread = self._step @ spread
-            spread += columns
-        return spread
+        if meanings:
+            cells, iris = meanings.seeds.tocoo(), self._derivation.pivot.iris
+            for at, position, weight in zip(
+                cells.row.tolist(), cells.col.tolist(), cells.data.tolist(), strict=True
+            ):
+                rows[at][iris[position]] = rows[at].get(iris[position], 0.0) + weight
+        return rows
 
 
-def _blocks(tags: Sequence[AnchoredTag]) -> Iterator[Sequence[AnchoredTag]]:
-    return (tags[start : start + _TAGS_AT_ONCE] for start in range(0, len(tags), _TAGS_AT_ONCE))
+def _named(tag: AnchoredTag) -> list[str]:
+    return [sense for meaning in tag.meanings if meaning.named for sense in meaning.senses]
 
 
-def _inverse_lengths(columns: Dense) -> Dense:
-    # Summed in double precision, so that a column's length does not depend on how many stand beside it.
-    return inverse(np.sqrt(np.einsum("ij,ij->j", columns, columns, dtype=np.float64)))
+def _counterparts(placements: Placements) -> dict[int, float]:
+    """The target tags that are the whole tag, in its commonest sense, with their levels."""
+    routes = placements[0][0].routes if len(placements) == 1 else ()
+    return {
+        route.target: SAME_CONCEPT if route.way is Way.SAME_GENRE else route.strength
+        for route in routes
+        if route.way in SAME
+    }

@@ -1,72 +1,39 @@
 """Normal forms as nodes of the graph."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import NamedNode
 
-from genrebridge.mapper.normaliser import Normaliser, without_qualifier
-from genrebridge.ontology.namespaces import FORM, FORMS_GRAPH, SCRATCH_GRAPH, slug
-from genrebridge.ontology.store import Graph, Statement
-from genrebridge.ontology.terms import gb, rdf
+from genrebridge.mapper.reading.lexicon import Lexicon
+from genrebridge.ontology.namespaces import FORM, slug
+from genrebridge.ontology.store import Statement
+from genrebridge.ontology.terms import gb
+from genrebridge.text.splitter import Splitter
+from genrebridge.text.words import basic_words, form_of
 
 
 @lru_cache(maxsize=1 << 16)
 def form_node(form: str) -> NamedNode:
     """The node of a normal form."""
-    return NamedNode(FORM + (form.replace(" ", "_") if form.isascii() else slug(form)))
-
-
-def add_forms(
-    graph: Graph, normaliser: Normaliser, labels: Iterable[tuple[NamedNode, Literal]], *, qualified: bool
-) -> None:
-    """Add a node for each label's form and each of its words, and have a query link them to the resources.
-
-    With `qualified`, closing brackets are the pivot's way to tell namesakes apart, and no part of a name.
-    """
-    pairs = list(labels)
-    with graph.scratch():
-        graph.add(FORMS_GRAPH, _statements(normaliser, {label for _, label in pairs}, qualified))
-        graph.add(
-            SCRATCH_GRAPH, ((resource, rdf.type, gb.Unlinked) for resource in {pair[0] for pair in pairs})
-        )
-        graph.construct("forms/link", FORMS_GRAPH)
-
-
-def add_heads(graph: Graph, normaliser: Normaliser, labels: Mapping[str, str]) -> None:
-    """Link each pivot concept to the name that its own ends in."""
-    heads = ((concept, normaliser.head(label)) for concept, label in labels.items())
-    graph.add(
-        FORMS_GRAPH, ((NamedNode(concept), gb.headForm, form_node(head)) for concept, head in heads if head)
+    return NamedNode(
+        FORM + (form.replace(" ", "_") if form.replace(" ", "").isalnum() and form.isascii() else slug(form))
     )
 
 
-def classify_forms(graph: Graph) -> None:
-    """Type each form as a composed genre, a concept genre or a concept."""
-    graph.construct("forms/classify", FORMS_GRAPH)
+def paper_form(text: str, splitter: Splitter, lexicon: Lexicon) -> str:
+    """The paper's normal form: all the words, written out, split and sorted."""
+    words = (word for typed in basic_words(text) for word in lexicon.written_out(typed))
+    return form_of(piece for word in words for piece in splitter.split(word))
 
 
-def _statements(normaliser: Normaliser, labels: set[Literal], qualified: bool) -> Iterator[Statement]:
-    forms: set[str] = set()
-    for label in labels:
-        text = label.value
-        if not (form := normaliser.form(text)):
-            continue
-        node = form_node(form)
-        yield node, gb.spelling, label
-        if form not in forms:
-            forms.add(form)
-            if bare_form := normaliser.bare_form(text):
-                yield node, gb.bareForm, form_node(bare_form)
-        if (
-            qualified
-            and (name := without_qualifier(text)) != text
-            and (bare_form := normaliser.bare_form(name))
-        ):
-            yield node, gb.bareForm, form_node(bare_form)
+def word_statements(forms: Iterable[str], lexicon: Lexicon) -> Iterator[Statement]:
+    """Each form's words and its bare form. A form of one word is its own word."""
+    words = set()
     for form in forms:
-        if " " in form:
-            node = form_node(form)
-            yield from ((node, gb.word, form_node(word)) for word in form.split())
-    for word in {word for form in forms for word in form.split()}:
-        yield form_node(word), gb.word, form_node(word)
+        node = form_node(form)
+        words.update(form.split())
+        yield from ((node, gb.word, form_node(word)) for word in form.split())
+        if bare := lexicon.bare(form.split()):
+            yield node, gb.bareForm, form_node(" ".join(bare))
+    yield from ((form_node(word), gb.word, form_node(word)) for word in words)

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from genrebridge.mapper.anchored import AnchoredTag
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.numeric.arrays import Dense, Sparse
-from genrebridge.text.words import may_be_genre
 
 if TYPE_CHECKING:
     from genrebridge.mapper.encoder import Encoder
@@ -69,10 +68,10 @@ class Embeddings:
 class MeaningView:
     """What a tag's embedding shares with those of the target's tags and the pivot's names."""
 
-    def __init__(self, derivation: Derivation, embeddings: Embeddings, parameters: MeaningParameters) -> None:
+    def __init__(self, derivation: Derivation, embeddings: Embeddings) -> None:
         self._derivation = derivation
         self._embeddings = embeddings
-        self._parameters = parameters
+        self._parameters = MeaningParameters()
         self._targets = self._vectors([tag.label for tag in derivation.targets]).T
         self._concepts = self._vectors(derivation.pivot.labels).T
 
@@ -88,7 +87,7 @@ class MeaningView:
         cells = np.repeat(np.flatnonzero(unnamed), nearest.shape[1]), nearest.ravel()
         closest = to_targets.max(axis=1)
         closest[unnamed] = np.maximum(closest[unnamed], to_concepts.max(axis=1))
-        says_something = [may_be_genre(self._derivation.normaliser.words(each.tag.label)) for each in tags]
+        says_something = [each.reading.may_be_genre for each in tags]
         return Meanings(
             Sparse((weights.ravel(), cells), shape=(len(tags), self._concepts.shape[1])),
             self._above_baseline(to_targets),
@@ -117,5 +116,5 @@ class Meanings:
 
 def _text(derivation: Derivation, label: str) -> str:
     """A label as the encoder gets it: as written, unless it runs words together."""
-    words = derivation.normaliser.words(label)
+    words = derivation.knowledge.splitter.split(label.lower())
     return " ".join(words) if label.isalnum() and len(words) > 1 else label.replace("_", " ").lower()

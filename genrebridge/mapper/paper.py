@@ -9,7 +9,7 @@ from genrebridge.mapper.anchored import AnchoredTag
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.numeric.arrays import Dense, Sparse, unit_rows, weight_matrix
 
-_NEIGHBOURS = {"subgenre": 1.0, "fusion": 1.0, "origin": 1.0, "related": 1.0}
+_NEIGHBOURS = dict.fromkeys(("subgenre", "second-parent", "fusion", "origin", "related"), 1.0)
 _NEIGHBOUR_SHARE = 0.5
 
 
@@ -25,7 +25,7 @@ class PaperPrior:
         self._neighbours = upward.maximum(upward.T) * np.float32(_NEIGHBOUR_SHARE)
         # The paper gives each of an anchor's aliases a column with its weight. One column stands for them all.
         self._aliases = sparse.diags_array(np.sqrt(derivation.pivot.alias_counts, dtype=np.float32))
-        self._targets = self._spread(derivation.anchored(derivation.targets)).T.tocsr()
+        self._targets = self._spread(derivation.anchored_targets).T.tocsr()
 
     def rows(self, tags: Sequence[AnchoredTag]) -> Dense:
         cosines: Dense = (self._spread(tags) @ self._targets).toarray()

@@ -1,7 +1,6 @@
-"""The pivot's concepts and edges as arrays."""
+"""The pivot's concepts and edges as arrays, and the places that they belong to."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from genrebridge.ontology.store import Graph
-
-EDGE_KINDS = ("subgenre", "fusion", "origin", "related", "head")
+PARENTHOOD = ("subgenre", "second-parent", "fusion", "head")  # an origin is influence, not parenthood
+EDGE_KINDS = (*PARENTHOOD, "origin", "related", "neighbour", "distant-neighbour", "stands-for")
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,32 +21,12 @@ class PivotGraph:
     edges: NDArray[np.int32]
     alias_counts: NDArray[np.int32]
 
-    @classmethod
-    def read(cls, graph: Graph, labels: Mapping[str, str], aliases: Counter[str]) -> "PivotGraph":
-        """Ask the graph for the edges among the concepts that `labels` names."""
-        iris = tuple(sorted(labels))
-        index = {iri: position for position, iri in enumerate(iris)}
-        edges = {
-            (index[child.value], index[parent.value], EDGE_KINDS.index(kind.value))
-            for child, parent, kind in graph.rows("graph/pivot-edges")
-        }
-        return cls(
-            iris,
-            tuple(labels[iri] for iri in iris),
-            np.array(sorted(edges), np.int32).reshape(-1, 3),
-            np.array([aliases[iri] for iri in iris], np.int32),
-        )
-
     @cached_property
     def index(self) -> dict[str, int]:
         return {iri: position for position, iri in enumerate(self.iris)}
 
-    @cached_property
-    def parenthood(self) -> set[tuple[int, int]]:
-        """The pairs of a subgenre and its parent."""
-        return {
-            (child, parent) for child, parent, kind in self.edges.tolist() if EDGE_KINDS[kind] == "subgenre"
-        }
+    def label(self, concept: str) -> str:
+        return self.labels[self.index[concept]]
 
     def upward(self, weights: Mapping[str, float]) -> sparse.csr_array:
         """Children by parents. A pair with edges of several kinds takes the heaviest of `weights`."""
@@ -59,3 +37,23 @@ class PivotGraph:
         cells = edges[heaviest_first, 0].astype(np.int64) * size + edges[heaviest_first, 1]
         kept = heaviest_first[np.unique(cells, return_index=True)[1]]
         return sparse.csr_array((values[kept], (edges[kept, 0], edges[kept, 1])), shape=(size, size))
+
+
+@dataclass(frozen=True, eq=False)
+class Places:
+    """Places, peoples and languages by IRI."""
+
+    labels: Mapping[str, str]
+    within: Mapping[str, Sequence[str]]
+    home_markets: Sequence[str]  # whose music shops do not file as world music
+    of_genre: Mapping[str, Sequence[str]]  # where each genre is from
+    music_of: Mapping[str, Sequence[str]]  # the places whose whole music a genre is
+
+    @cached_property
+    def genres(self) -> dict[str, list[str]]:
+        """The genres that are each place's whole music."""
+        genres: dict[str, list[str]] = {}
+        for genre, places in self.music_of.items():
+            for place in places:
+                genres.setdefault(place, []).append(genre)
+        return genres

@@ -1,49 +1,46 @@
-"""Tags as bags of words, weighted by how rare each word is among the pivot's names."""
+"""Tags as bags of words and places, weighted by how rare each is in the pivot."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from math import log, sqrt
-
-import numpy as np
 
 from genrebridge.mapper.anchored import AnchoredTag
 from genrebridge.mapper.derivation import Derivation
-from genrebridge.numeric.arrays import Dense, Sparse, inverse, scale_rows, weight_matrix
-from genrebridge.text.words import bare, may_be_genre
+from genrebridge.mapper.reading.terms import Role
 
 
 class WordView:
-    """What a tag's words share with the target's tags, and with the pivot's names."""
+    """`holders` gives the positions of the pivot's concepts that have each word in their label, or each place."""
 
-    def __init__(self, derivation: Derivation, targets: Sequence[AnchoredTag]) -> None:
-        self._normaliser = derivation.normaliser
-        names = [dict.fromkeys(bare(self._normaliser.words(label)), 1.0) for label in derivation.pivot.labels]
-        self._frequency = Counter(word for name in names for word in name)
-        self._size = len(names)
-        bags = [self._bag(target) for target in targets]
-        words = sorted({*self._frequency, *(word for bag in bags for word in bag)})
-        self._columns = {word: position for position, word in enumerate(words)}
-        self._targets = weight_matrix(bags, self._columns).T.tocsr()
-        holders = weight_matrix(names, self._columns).T.tocsr()
-        self._concepts = scale_rows(holders, inverse(holders.sum(axis=1)))
+    def __init__(self, derivation: Derivation) -> None:
+        knowledge = self._knowledge = derivation.knowledge
+        self._place_weight = derivation.parameters.number("rank-place")
+        self._size = len(knowledge.pivot.iris)
+        self.holders: dict[str, list[int]] = defaultdict(list, knowledge.document("pivot/words"))
+        for genre, places in knowledge.places.of_genre.items():
+            for place in places:
+                self.holders[place].append(knowledge.pivot.index[genre])
 
-    def vectors(self, tags: Sequence[AnchoredTag]) -> Sparse:
-        """Tags by words. A word that neither the pivot nor the target has only shortens the rest."""
-        return weight_matrix(map(self._bag, tags), self._columns)
+    def bag(self, anchored: AnchoredTag) -> dict[str, float]:
+        """A vector of length one. A word that nothing else has only shortens the rest."""
+        weights = {
+            word: weight * log((self._size + 2) / (len(self.holders.get(word, ())) + 1))
+            for word, weight in self._words(anchored)
+        }
+        length = sqrt(sum(weight * weight for weight in weights.values())) or 1
+        return {word: weight / length for word, weight in weights.items()}
 
-    def likeness(self, vectors: Sparse) -> Dense:
-        """Tags by target tags: the cosine of their words."""
-        return np.asarray((vectors @ self._targets).toarray())
-
-    def concepts(self, vectors: Sparse) -> Sparse:
-        """Tags by pivot concepts: each word's weight, divided among the concepts whose name holds it."""
-        return Sparse(vectors @ self._concepts)
-
-    def may_be_genres(self, tags: Sequence[AnchoredTag]) -> list[bool]:
-        return [may_be_genre(self._normaliser.words(anchored.tag.label)) for anchored in tags]
-
-    def _bag(self, anchored: AnchoredTag) -> dict[str, float]:
-        words = sorted(set(bare(self._normaliser.words(anchored.tag.label))))
-        rarity = {word: log((self._size + 2) / (self._frequency[word] + 1)) for word in words}
-        length = sqrt(sum(value * value for value in rarity.values()))
-        return {word: value / length for word, value in rarity.items()}
+    def _words(self, anchored: AnchoredTag) -> Iterator[tuple[str, float]]:
+        knowledge = self._knowledge
+        for meaning in anchored.meanings:
+            homes = knowledge.places.of_genre.get(meaning.senses[0], ()) if meaning.named else ()
+            yield from ((place, self._place_weight) for place in (*meaning.places, *homes))
+            term = meaning.term
+            said = [
+                part.word or part.text
+                for part in term.others
+                if not part.roles & (Role.PLACE | Role.NEGATION)
+            ]
+            for word in " ".join([term.head.text if term.head else "", *said]).split():
+                pieces = knowledge.splitter.split(word, guess=False)
+                yield from ((piece, 1.0) for piece in knowledge.lexicon.bare(pieces))

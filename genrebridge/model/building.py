@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from genrebridge.files import is_path
+from genrebridge.mapper.core import core_knowledge, core_lexicon, knowledge_of
 from genrebridge.model.model import Model
 from genrebridge.model.table_sources import with_cells_split
 from genrebridge.ontology.assembly import assemble
@@ -11,7 +12,6 @@ from genrebridge.ontology.rdf_files import is_rdflib_graph
 from genrebridge.ontology.selection import ByVocabulary, Selection
 from genrebridge.ontology.settings import Settings
 from genrebridge.ontology.vocabulary import VocabularySource, default_name
-from genrebridge.text.words import name_key
 
 Named = tuple[str, VocabularySource]
 
@@ -27,11 +27,12 @@ def build_model(
 ) -> Model:
     settings = Settings(tuple(sorted(name for name, _ in sources)), target[0], mapping, encoder)
     files = [] if pivot is None else [pivot] if _is_one_source(pivot) else list(pivot)  # type: ignore[arg-type]
-    statements = read_pivot(files or ["core"], name_key)  # type: ignore[arg-type]
-    selection = Selection.parse(settings.systems, branches, tag_columns)
-    return with_cells_split(
-        Model.from_graph(assemble(settings, dict([*sources, target]), statements, selection))
-    )
+    if files in ([], ["core"]):
+        knowledge = core_knowledge(mapping)
+    else:
+        knowledge = knowledge_of(read_pivot(files, core_lexicon().words.name_key), mapping)  # type: ignore[arg-type]
+    graph = assemble(settings, dict([*sources, target]), Selection.parse(settings.systems, branches, tag_columns))
+    return with_cells_split(Model.from_graph(graph, knowledge))
 
 
 def named_sources(sources: "VocabularySource | Mapping[str, VocabularySource] | None") -> list[Named]:

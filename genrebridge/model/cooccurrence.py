@@ -58,6 +58,17 @@ class Cooccurrence:
             self.items,
         )
 
+    def shares(self, source: str) -> tuple[int, dict[str, float]]:
+        """The items with a source tag, and for each target tag its count beside that of the commonest."""
+        if (row := self.source_index.get(source)) is None:
+            return 0, {}
+        span = slice(*self.together.indptr[row : row + 2])
+        both = self.together.data[span]
+        targets = (self.targets[column] for column in self.together.indices[span].tolist())
+        return int(self.source_counts[row]), dict(
+            zip(targets, (both / both.max(initial=1)).tolist(), strict=True)
+        )
+
     def members(self) -> dict[str, Member]:
         return {
             "counts/sources.txt": "\n".join(self.sources).encode(),

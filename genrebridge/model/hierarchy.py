@@ -7,7 +7,6 @@ import numpy as np
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.numeric.arrays import Sparse, weight_matrix
 from genrebridge.ontology.tags import ancestors
-from genrebridge.text.words import bare
 
 
 class TargetHierarchy:
@@ -30,7 +29,7 @@ class TargetHierarchy:
             if not anchored.named
         }
         for iri in parents.intersection(self._roots()) | self.shared:
-            if not bare(derivation.normaliser.words(self._tags[iri].label)):
+            if not derivation.anchored([self._tags[iri]])[0].reading.form:
                 headings.add(iri)
         self.shared |= headings
         self.headings = np.array(sorted(self._index[iri] for iri in headings), np.intp)

@@ -2,32 +2,45 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
 from genrebridge.mapper.anchored import AnchoredTag
-from genrebridge.mapper.derivation import Derivation, anchor_unlisted, derive
-from genrebridge.mapper.diffusion import DiffusionParameters, DiffusionPrior
-from genrebridge.mapper.meaning_view import Embeddings, MeaningParameters, MeaningView
+from genrebridge.mapper.core import split_knowledge
+from genrebridge.mapper.derivation import Derivation
+from genrebridge.mapper.derived_graphs import derived_nquads
+from genrebridge.mapper.diffusion import DiffusionPrior
+from genrebridge.mapper.knowledge import Knowledge
+from genrebridge.mapper.meaning_view import Embeddings, MeaningView
 from genrebridge.mapper.paper import PaperPrior
+from genrebridge.mapper.placing import Placer
 from genrebridge.mapper.prior import Prior, TablePrior
+from genrebridge.model.answers import Answerer
 from genrebridge.model.cooccurrence import Cooccurrence
 from genrebridge.model.decisions import Decisions, read_decisions
+from genrebridge.model.hierarchy import TargetHierarchy
 from genrebridge.model.learned import Learned
-from genrebridge.model.resolver import Resolver, is_unlisted, unlisted_path, unlisted_tag
+from genrebridge.model.resolver import Resolver
+from genrebridge.model.revising import Revised, revised
 from genrebridge.model.scorer import Scorer, TagTable
 from genrebridge.ontology.editing import with_tags
 from genrebridge.ontology.namespaces import DECISIONS_GRAPH
 from genrebridge.ontology.own_weights import OwnWeights, read_own_weights
 from genrebridge.ontology.settings import Settings
 from genrebridge.ontology.store import Graph, Statement
-from genrebridge.ontology.tags import Tag
+from genrebridge.ontology.tags import Tag, unlisted_path
+
+_CELLS_AT_ONCE = 1 << 21
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Immutable. The prior, the scorer and the resolver are made on first use."""
+    """Immutable. What follows from its fields is made on first use.
+
+    `graph` holds the settings, the parameters, the vocabularies, the decisions and any own weights. The pivot
+    and the lexicon are large and shared among bridges, so `derivation.knowledge` holds those.
+    """
 
     graph: Graph
     derivation: Derivation
@@ -36,19 +49,31 @@ class Model:
     embeddings: Embeddings | None = None
     learned: Learned | None = None
     cooccurrence: Cooccurrence | None = None
-    diffusion: DiffusionParameters = field(default_factory=DiffusionParameters)
-    meaning: MeaningParameters = field(default_factory=MeaningParameters)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Model, tuple(getattr(self, each.name) for each in fields(self))
 
     @classmethod
-    def from_graph(cls, graph: Graph, embeddings: Embeddings | None = None) -> "Model":
-        """Derive a model from the editable graphs. `embeddings` spares the encoder the texts that it knows."""
-        derivation = derive(graph)
+    def from_graph(
+        cls, graph: Graph, knowledge: Knowledge | None = None, embeddings: Embeddings | None = None
+    ) -> "Model":
+        """Derive a model from editable graphs. A pivot or a lexicon among them replaces that of `knowledge`.
+
+        `embeddings` spares the encoder the texts that it knows.
+        """
+        graph, knowledge = split_knowledge(graph, knowledge)
+        derivation = Derivation.read(graph, knowledge)
         encoder = derivation.settings.encoder
         embeddings = (embeddings or Embeddings(encoder)).covering(derivation) if encoder else None
         return cls(graph, derivation, read_decisions(graph), read_own_weights(graph), embeddings)
+
+    @cached_property
+    def hierarchy(self) -> TargetHierarchy:
+        return TargetHierarchy(self.derivation)
+
+    @cached_property
+    def placer(self) -> Placer:
+        return Placer(self.derivation, self.hierarchy.headings.tolist())
 
     @cached_property
     def prior(self) -> Prior:
@@ -56,45 +81,68 @@ class Model:
             return TablePrior(self.own_weights, self.derivation.target_index)
         if self.derivation.settings.mapping == "paper":
             return PaperPrior(self.derivation)
-        meanings = MeaningView(self.derivation, self.embeddings, self.meaning) if self.embeddings else None
-        return DiffusionPrior(self.derivation, self.diffusion, meanings)
+        meanings = MeaningView(self.derivation, self.embeddings) if self.embeddings else None
+        return DiffusionPrior(self.derivation, self.placer, meanings)
+
+    @cached_property
+    def answerer(self) -> Answerer:
+        return Answerer(
+            self.derivation, self.placer, self.prior, self.decisions, self.hierarchy.headings.tolist()
+        )
 
     @cached_property
     def scorer(self) -> Scorer:
-        return Scorer(self.derivation, self.prior, self.learned, self.decisions)
+        return Scorer(
+            self.derivation, self.hierarchy, self.prior, self.answerer, self.learned, self.decisions
+        )
 
     @cached_property
     def resolver(self) -> Resolver:
         return Resolver(self.derivation)
 
-    def anchored(self, tags: Sequence[Tag]) -> list[AnchoredTag]:
-        """Tags with their anchors. Unlisted ones are anchored together, which parses the graph."""
-        lineages = {
-            ancestor.iri: ancestor
-            for tag in filter(is_unlisted, tags)
-            for path in [unlisted_path(tag)]
-            for ancestor in (*(unlisted_tag(tag.system, path[:end]) for end in range(1, len(path))), tag)
-        }
-        found = anchor_unlisted(self.graph, self.derivation, list(lineages.values())) if lineages else []
-        unlisted = {anchored.tag.iri: anchored for anchored in found}
-        return [unlisted.get(tag.iri) or self.derivation.anchored([tag])[0] for tag in tags]
+    def anchored(self, tags: Iterable[Tag]) -> list[AnchoredTag]:
+        return self.derivation.anchored(tags)
 
     def table(self, tags: Sequence[Tag]) -> TagTable:
         """What the scorer needs of these tags."""
         return self.scorer.table(self.anchored(tags))
 
+    def answers(self, tags: Sequence[AnchoredTag]) -> list[Revised]:
+        """What each tag gives by itself. Translation writes these, and the alignment types them."""
+        found: list[Revised] = []
+        step = max(1, min(_CELLS_AT_ONCE // len(self.derivation.targets), 1 << 10))
+        for start in range(0, len(tags), step):
+            block = tags[start : start + step]
+            answers = self.answerer.of(block)
+            if self.learned is None:
+                found += map(Revised, answers)
+            else:
+                table = self.scorer.table(block)
+                found += revised(
+                    block, answers, table, self.scorer, self.cooccurrence, self.derivation.parameters
+                )
+        return found
+
+    def editable_nquads(self) -> bytes:
+        """Every graph that people may edit."""
+        return self.graph.nquads() + self.derivation.knowledge.nquads("graph")
+
+    def nquads(self) -> bytes:
+        """Those, with the forms and the anchors."""
+        return (
+            self.editable_nquads() + self.derivation.knowledge.nquads("index", "forms") + self._derived_nquads
+        )
+
+    @cached_property
+    def _derived_nquads(self) -> bytes:
+        return derived_nquads(self.derivation)
+
     def with_graph(self, graph: Graph) -> "Model":
         """Derive everything again from new editable graphs, and keep what was learned."""
         same_encoder = Settings.read(graph).encoder == self.derivation.settings.encoder
-        model = Model.from_graph(graph, self.embeddings if same_encoder else None)
+        model = Model.from_graph(graph, self.derivation.knowledge, self.embeddings if same_encoder else None)
         learned = self.learned and self.learned.for_targets(list(model.derivation.target_index))
-        return replace(
-            model,
-            learned=learned,
-            cooccurrence=self.cooccurrence,
-            diffusion=self.diffusion,
-            meaning=self.meaning,
-        )
+        return replace(model, learned=learned, cooccurrence=self.cooccurrence)
 
     def with_source_tags(self, tags: Iterable[Tag]) -> "Model":
         """List these unlisted tags in the source vocabulary that each names. A new name makes a new source."""
@@ -114,5 +162,6 @@ class Model:
     def with_same_prior(self, **changes: Any) -> "Model":
         """A copy with changed fields, none of which the prior depends on."""
         model = replace(self, **changes)
-        vars(model).update({name: vars(self)[name] for name in ("prior", "resolver") if name in vars(self)})
+        kept = ("hierarchy", "placer", "prior", "resolver", "_derived_nquads")
+        vars(model).update({name: vars(self)[name] for name in kept if name in vars(self)})
         return model

@@ -7,8 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genrebridge.mapper.anchored import AnchoredTag
+from genrebridge.mapper.coverage import NOTHING
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.prior import Prior
+from genrebridge.model.answers import Answerer
 from genrebridge.model.cold import EXTRA_COLUMNS, cold_rows, cold_scores
 from genrebridge.model.decisions import NO_MATCH, REJECTED, STRENGTHS, Decisions
 from genrebridge.model.hierarchy import TargetHierarchy
@@ -16,6 +18,7 @@ from genrebridge.model.learned import Learned
 from genrebridge.numeric.arrays import Dense, Sparse
 
 _LEAST_PROBABILITY = 0.001
+_LEAD, _ROUNDING = 1.01, 0.999999
 _BELOW_ACCEPTED = np.float32(0.99)
 
 
@@ -36,35 +39,34 @@ class Scorer:
     """
 
     def __init__(
-        self, derivation: Derivation, prior: Prior, learned: Learned | None, decisions: Decisions
+        self,
+        derivation: Derivation,
+        hierarchy: TargetHierarchy,
+        prior: Prior,
+        answerer: Answerer,
+        learned: Learned | None,
+        decisions: Decisions,
     ) -> None:
         self.prior = prior
         self.learned = learned
-        self.hierarchy = TargetHierarchy(derivation)
+        self.hierarchy = hierarchy
         self.floor = float(self.value_of(np.float32(prior.floor if learned is None else _LEAST_PROBABILITY)))
-        self._derivation = derivation
-        self._target_rows: dict[int, Dense] = {}
+        self.target_iris = list(derivation.target_index)
+        self._answerer = answerer
         self._decisions = decisions
         self._target_index = derivation.target_index
+        self._least_support = derivation.parameters.number("rank-least-support")
         self._size = len(derivation.targets)
         self._below_accepted = self.value_of(_BELOW_ACCEPTED)
         self._nothing = self.value_of(np.float32(0))
 
     def pairwise(self, tags: Sequence[AnchoredTag]) -> Dense:
         """Tags by target tags: the prior's weights, with decisions in force."""
-        return self._overruled(self.prior.rows(tags), self._decided(tags))
-
-    def between_targets(self, positions: NDArray[np.intp]) -> Dense:
-        """The prior's weights among these target tags."""
-        new = [position for position in positions.tolist() if position not in self._target_rows]
-        tags = self._derivation.anchored(self._derivation.targets[position] for position in new)
-        self._target_rows.update(zip(new, self.prior.rows(tags), strict=True))
-        rows = [self._target_rows[position][positions] for position in positions.tolist()]
-        return np.array(rows, np.float32).reshape(len(rows), len(rows))
+        return self._overruled(tags, self._decided(tags))
 
     def table(self, tags: Sequence[AnchoredTag]) -> TagTable:
         decided = self._decided(tags)
-        pairwise = self._overruled(self.prior.rows(tags), decided)
+        pairwise = self._overruled(tags, decided)
         supported = pairwise.max(axis=1) > self.prior.floor
         rows = cold_rows(pairwise, self.prior.whole_item)
         if self.learned is not None:
@@ -138,6 +140,10 @@ class Scorer:
         seen, unseen = (self.learned.rows([iri], pairwise)[0] for iri in (tag.tag.iri, ""))
         return self.learned.logits(pairwise[0].copy(), seen), self.learned.logits(pairwise[0].copy(), unseen)
 
+    def nothing(self) -> Dense:
+        """The values of an item with no support."""
+        return np.full(self._size, self._nothing, np.float32)
+
     def scores(self, values: Dense) -> Dense:
         """Values as scores: the same when cold, probabilities when fitted."""
         return values if self.learned is None else np.exp(-np.logaddexp(np.float32(0), -values))
@@ -162,8 +168,17 @@ class Scorer:
                     scores.append(1 + score)
         return Sparse((np.array(scores, np.float64), (rows, columns)), shape=(len(tags), self._size))
 
-    def _overruled(self, pairwise: Dense, decided: Sparse) -> Dense:
+    def _overruled(self, tags: Sequence[AnchoredTag], decided: Sparse) -> Dense:
+        """The prior's weights. A tag's answer, by the graph or by a decision that carries, ranks first."""
+        pairwise = self.prior.rows(tags)
         pairwise[:, self.hierarchy.headings] = 0
+        if self.prior.whole_item:
+            leads = (pairwise.max(axis=1) * _LEAD).clip(self._least_support, 1).tolist()
+            for row, lead, target in zip(pairwise, leads, self._answerer.leaders(tags), strict=True):
+                if target == NOTHING:
+                    row[:] = 0
+                elif target is not None and row[target] * _LEAD < lead * _ROUNDING:
+                    row[target] = lead
         if decided.nnz:
             accepted = np.unique(_cells(decided, STRENGTHS["exact"])[0])
             pairwise[accepted] = np.minimum(pairwise[accepted], np.float32(STRENGTHS["close"]))

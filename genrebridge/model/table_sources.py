@@ -1,19 +1,15 @@
 """Sources that came from an item table, whose cells may each hold several tags."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 
 from genrebridge.model.model import Model
 from genrebridge.model.resolver import Resolver
-from genrebridge.ontology.editing import editable
 from genrebridge.ontology.namespaces import vocabulary_iri
 from genrebridge.ontology.tags import Tag
 from genrebridge.ontology.vocabulary import outline_statements
 from genrebridge.tables.entry import Entry
-
-# A lone slash is too often part of a tag (Pop/Rock), and so is a comma before a conjunction.
-_MAY_BE_LIST = re.compile(r"^\(\d+\)|[;|\\\n]|^(?!.*,\s*(&|and\b)).*,")
+from genrebridge.text.lists import list_items
 
 
 def with_cells_split(model: Model) -> Model:
@@ -21,19 +17,23 @@ def with_cells_split(model: Model) -> Model:
     graph = None
     for system in model.derivation.settings.sources:
         tags = [tag for tag in model.derivation.sources if tag.system == system]
-        if all(map(_is_cell, tags)) and any(_MAY_BE_LIST.search(tag.label) for tag in tags):
+        if all(map(_is_cell, tags)) and any(_may_be_list(tag.label) for tag in tags):
             resolver = Resolver(replace(model.derivation, sources=()))
             counts: Counter[str] = Counter()
             for tag in tags:
-                pieces = resolver.resolve(tag.label) if _MAY_BE_LIST.search(tag.label) else ()
+                pieces = resolver.resolve(tag.label) if _may_be_list(tag.label) else ()
                 counts.update(
                     dict.fromkeys([piece.name for piece, _ in pieces] or [tag.label], tag.count or 0)
                 )
             entries = (Entry((label,), count=count) for label, count in counts.items())
-            graph = (graph or editable(model.graph)).replacing(
+            graph = (graph or model.graph).replacing(
                 vocabulary_iri(system), outline_statements(system, entries)
             )
     return model if graph is None else model.with_graph(graph)
+
+
+def _may_be_list(cell: str) -> bool:
+    return cell.startswith("(") or list_items(cell) != [cell]
 
 
 def _is_cell(tag: Tag) -> bool:

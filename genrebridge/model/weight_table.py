@@ -5,8 +5,6 @@ from typing import TYPE_CHECKING
 
 from genrebridge.errors import InputError
 from genrebridge.model.model import Model
-from genrebridge.model.resolver import is_unlisted
-from genrebridge.ontology.editing import editable
 from genrebridge.ontology.namespaces import OWN_WEIGHTS_GRAPH
 from genrebridge.ontology.own_weights import own_weight_statements, parse_weight
 
@@ -26,7 +24,7 @@ def with_weights(model: Model, source: "TableSource") -> Model:
     for row in table.iter_rows(named=True):
         text, place = row["source"] or "", f"from '{row['source']}' to '{row['target']}' in {name}"
         tags = [tag for tag, _ in model.resolver.resolve(text, row.get("system"))]
-        if not tags or any(map(is_unlisted, tags)):
+        if not tags or any(tag.is_unlisted for tag in tags):
             raise InputError(f"{name}: no source vocabulary has the tag '{text}'", [text])
         weight = parse_weight(row["weight"] or "", place)
         for tag in tags:
@@ -35,6 +33,4 @@ def with_weights(model: Model, source: "TableSource") -> Model:
                     raise InputError(f"there are two different weights {place}", [text])
     if not weights:
         raise InputError(f"{name} holds no weights", [name])
-    return model.with_graph(
-        editable(model.graph).replacing(OWN_WEIGHTS_GRAPH, own_weight_statements(weights))
-    )
+    return model.with_graph(model.graph.replacing(OWN_WEIGHTS_GRAPH, own_weight_statements(weights)))

@@ -10,8 +10,13 @@ Dense = NDArray[np.float32]
 Sparse = sparse.csr_array
 
 
-def weight_matrix(rows: Iterable[Mapping[str, float]], columns: Mapping[str, int]) -> Sparse:
-    """One row for each mapping of keys to weights. Keys that are not in `columns` are left out."""
+def weight_matrix(
+    rows: Iterable[Mapping[str, float]], columns: Mapping[str, int], *, keep_order: bool = False
+) -> Sparse:
+    """One row for each mapping of keys to weights. Keys that are not in `columns` are left out.
+
+    With `keep_order`, a product sums each row in the order of its keys, whatever their columns.
+    """
     pointers, indices, weights = [0], [], []
     for row in rows:
         for key, weight in row.items():
@@ -21,7 +26,8 @@ def weight_matrix(rows: Iterable[Mapping[str, float]], columns: Mapping[str, int
         pointers.append(len(indices))
     arrays = np.array(weights, np.float32), np.array(indices, np.int32), np.array(pointers, np.int32)
     matrix = Sparse(arrays, shape=(len(pointers) - 1, len(columns)))
-    matrix.sort_indices()
+    if not keep_order:
+        matrix.sort_indices()
     return matrix
 
 

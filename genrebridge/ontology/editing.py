@@ -13,7 +13,9 @@ from genrebridge.ontology.namespaces import (
     ANCHORS_GRAPH,
     DECISIONS_GRAPH,
     FORMS_GRAPH,
+    LEXICON_GRAPH,
     OWN_WEIGHTS_GRAPH,
+    PARAMETERS_GRAPH,
     PIVOT_GRAPH,
     SETTINGS_GRAPH,
     WEIGHTS_GRAPH,
@@ -32,7 +34,7 @@ from genrebridge.tables.entry import Entry
 if TYPE_CHECKING:
     import rdflib
 
-_KEPT_AS_THEY_ARE = (SETTINGS_GRAPH, DECISIONS_GRAPH, OWN_WEIGHTS_GRAPH)
+_KEPT_AS_THEY_ARE = (SETTINGS_GRAPH, LEXICON_GRAPH, PARAMETERS_GRAPH, DECISIONS_GRAPH, OWN_WEIGHTS_GRAPH)
 _DERIVED = (FORMS_GRAPH, ANCHORS_GRAPH, ALIGNMENT_GRAPH, WEIGHTS_GRAPH)
 _HOME_OF_TYPE = {gb.Decision: DECISIONS_GRAPH, gb.OwnWeight: OWN_WEIGHTS_GRAPH}
 
@@ -54,7 +56,7 @@ def from_dataset(dataset: "rdflib.Dataset") -> Graph:
 def with_tags(graph: Graph, paths: Mapping[str, Iterable[Sequence[str]]]) -> Graph:
     """The editable graphs with more tags, by source vocabulary. A tag's ancestors are added with it."""
     settings = Settings.read(graph)
-    edited = editable(graph)
+    edited = graph.without()
     sources = tuple(sorted({*settings.sources, *paths}))
     edited.add(SETTINGS_GRAPH, replace(settings, sources=sources).statements())
     for name, each in paths.items():
@@ -62,11 +64,6 @@ def with_tags(graph: Graph, paths: Mapping[str, Iterable[Sequence[str]]]) -> Gra
         entries = (Entry(line, (line[:-1],) if len(line) > 1 else ()) for line in lines)
         edited.add(vocabulary_iri(name), outline_statements(name, entries))
     return edited
-
-
-def editable(graph: Graph) -> Graph:
-    """A copy without the derived graphs."""
-    return graph.without(FORMS_GRAPH, ANCHORS_GRAPH)
 
 
 def reassembled(graphs: Graphs, graphless: Iterable[Triple]) -> Graph:
@@ -104,11 +101,15 @@ def _place_in_graphs(graphless: Iterable[Triple], graphs: Graphs, vocabularies: 
         for triple in triples:
             if name != SETTINGS_GRAPH or triple.predicate not in (gb.name, gb.branch, gb.tagColumn):
                 homes[triple.subject].add(name)
+    lexicon_classes = {t.object for t in graphs[LEXICON_GRAPH] if t.predicate == rdf.type}
     for subject, facts in by_subject.items():
         stated = {t.object.value for t in facts if t.predicate == skos.inScheme}.intersection(vocabularies)
         stated.update(
             _HOME_OF_TYPE[t.object] for t in facts if t.predicate == rdf.type and t.object in _HOME_OF_TYPE
         )
+        # A new word or place goes where others of its class are.
+        classes = {t.object for t in facts if t.predicate == rdf.type}
+        stated.update([LEXICON_GRAPH] if classes & lexicon_classes else [])
         by_relation = {home for t in facts if "Match" not in t.predicate.value for home in homes[t.object]}
         for home in stated or homes[subject] or by_relation or [PIVOT_GRAPH]:
             graphs[home] += facts

@@ -7,7 +7,11 @@ BASE = "https://w3id.org/genrebridge/"
 
 GB = BASE + "ontology#"
 GENRE = BASE + "genre/"
+WORD = BASE + "word/"
+PLACE = BASE + "place/"
+PARAMETER = BASE + "parameter/"
 VOCABULARY = BASE + "vocabulary/"
+UNLISTED = BASE + "unlisted/"
 FORM = BASE + "form/"
 GRAPH = BASE + "graph/"
 
@@ -24,6 +28,9 @@ DBR = "http://dbpedia.org/resource/"
 PREFIXES = {
     "gb": GB,
     "genre": GENRE,
+    "word": WORD,
+    "place": PLACE,
+    "parameter": PARAMETER,
     "vocabulary": VOCABULARY,
     "form": FORM,
     "graph": GRAPH,
@@ -43,6 +50,8 @@ PREFIXES = {
 # What people may edit, beside the vocabularies' own graphs.
 SETTINGS_GRAPH = GRAPH + "settings"
 PIVOT_GRAPH = GRAPH + "pivot"
+LEXICON_GRAPH = GRAPH + "lexicon"
+PARAMETERS_GRAPH = GRAPH + "parameters"
 DECISIONS_GRAPH = GRAPH + "decisions"
 OWN_WEIGHTS_GRAPH = GRAPH + "own-weights"
 # What the mapper derives from those.

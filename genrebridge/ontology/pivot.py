@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from pyoxigraph import NamedNode, RdfFormat, Triple, parse
+from pyoxigraph import NamedNode, Triple
 
 from genrebridge.files import PathLike
 from genrebridge.ontology.dialects import with_skos
@@ -15,6 +15,7 @@ from genrebridge.ontology.jskos import read_jskos
 from genrebridge.ontology.namespaces import DBR, GENRE
 from genrebridge.ontology.rdf_files import name_blank_nodes, read_triples, triples_of
 from genrebridge.ontology.scheme import Labels, Scheme
+from genrebridge.ontology.shipped import core_triples
 from genrebridge.ontology.store import Statement
 from genrebridge.ontology.terms import skos
 
@@ -25,16 +26,8 @@ PivotSource: TypeAlias = "PathLike | rdflib.Graph"
 NameKey = Callable[[str], str]
 
 
-def core_triples() -> list[Triple]:
-    """The genre graph that comes with the package."""
-    files = sorted(Path(__file__).with_name("core").glob("*.ttl"))
-    return [quad.triple for file in files for quad in parse(path=file, format=RdfFormat.TURTLE)]
-
-
 def read_pivot(sources: Sequence[PivotSource], key: NameKey) -> Iterable[Statement]:
     """The sources, merged. Names with the same `key` join concepts of files that share no IRI."""
-    if list(sources) == ["core"]:  # it is written in the form that merging gives
-        return core_triples()
     families = _families([_read(source, position) for position, source in enumerate(sources)])
     schemes = sorted(
         (Scheme.read(with_skos(triples), origin) for origin, triples in families), key=_precedence
@@ -50,6 +43,7 @@ def pivot_statements(pivot: Scheme) -> Iterator[Statement]:
     yield from pivot.statements()
     for concept, other in pivot.identities:
         yield concept, skos.exactMatch, other
+    yield from pivot.facts
 
 
 def _read(source: PivotSource, position: int) -> tuple[str, list[Triple]]:
@@ -114,6 +108,7 @@ def _join(pivot: Scheme, other: Scheme, key: NameKey) -> Scheme:
         pivot.edges | other.edges,
         pivot.aliases | other.aliases,
         pivot.identities | other.identities,
+        pivot.facts | other.facts,
     )
     return both.merged(joined)
 

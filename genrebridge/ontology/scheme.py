@@ -27,6 +27,7 @@ class Scheme:
     edges: set[Edge]
     aliases: dict[NamedNode, NamedNode]
     identities: set[tuple[NamedNode, NamedNode]] = field(default_factory=set)
+    facts: set[tuple[NamedNode, NamedNode, NamedNode | Literal]] = field(default_factory=set)  # in gb: terms
 
     @classmethod
     def read(cls, triples: Iterable[Triple], origin: str) -> "Scheme":
@@ -55,6 +56,7 @@ class Scheme:
             edges,
             {},
             {(resource, other) for resource, other in select(store, "read/identities")},
+            {(resource, name, value) for resource, name, value in select(store, "read/facts")},
         )
         return scheme.merged(aliases, redirects=True)
 
@@ -85,6 +87,11 @@ class Scheme:
             {edge for edge in edges if edge[0] != edge[2]},
             {alias: into.get(concept, concept) for alias, concept in self.aliases.items()} | dict(into),
             {(concept, other) for concept, other in identities if concept in preferred and concept != other},
+            {
+                (into.get(resource, resource), name, into.get(value, value))  # type: ignore[arg-type]
+                for resource, name, value in self.facts
+                if resource in self.preferred
+            },
         )
 
     def statements(self) -> Iterator[Statement]:

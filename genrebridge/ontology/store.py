@@ -2,17 +2,12 @@
 
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from operator import itemgetter
 from typing import Any, cast
 
 from pyoxigraph import NamedNode, Quad, QuerySolutions, QueryTriples, RdfFormat, Store
 
 from genrebridge import queries
 from genrebridge.ontology.namespaces import SCRATCH_GRAPH
-
-# The store never frees a removed quad, and reads past it ever after.
-_MOST_REMOVED_QUADS = 100_000
 
 Statement = Iterable[Any]  # subject, predicate and object, as the store's terms
 
@@ -22,14 +17,17 @@ def select(store: Store, name: str) -> Iterator[Any]:
     return cast(QuerySolutions, store.query(queries.load(name)))
 
 
+def to_nquads(graph: str, statements: Iterable[Statement]) -> bytes:
+    """Statements in one named graph as sorted N-Quads, each once."""
+    return "".join(sorted({f"{s} {p} {o} <{graph}> .\n" for s, p, o in statements})).encode()
+
+
 class Graph:
-    """Named graphs, parsed on first use. Once a bridge holds it, it changes only inside `temporarily`."""
+    """Named graphs, parsed on first use. Once a bridge holds it, only its scratch graph changes."""
 
     def __init__(self, nquads: bytes | None = None) -> None:
         self._nquads = nquads
         self._store: Store | None = None
-        self._temporary: list[Quad] | None = None
-        self._removed = 0
         self._lock = threading.RLock()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -41,10 +39,10 @@ class Graph:
             self._store = self.to_store() if self._nquads else Store()
         return self._store
 
-    def rows(self, name: str, *variables: str) -> list[tuple[Any, ...]]:
-        """The rows of the packaged SELECT query `name`: whole, or the values of `variables`."""
+    def rows(self, name: str) -> list[tuple[Any, ...]]:
+        """The rows of the packaged SELECT query `name`."""
         with self._lock:
-            return list(map(itemgetter(*variables) if variables else tuple, select(self._loaded, name)))
+            return list(map(tuple, select(self._loaded, name)))
 
     def quads(self, graph: str) -> list[Quad]:
         """All that the named graph holds."""
@@ -56,10 +54,8 @@ class Graph:
         quads = [Quad(subject, predicate, value, name) for subject, predicate, value in statements]
         with self._lock:
             store = self._loaded
-            if self._temporary is None:
+            if graph != SCRATCH_GRAPH:
                 self._nquads = None
-            else:
-                self._temporary += (quad for quad in quads if quad not in store)
             store.bulk_extend(quads)
 
     def construct(self, name: str, graph: str) -> None:
@@ -67,38 +63,14 @@ class Graph:
         with self._lock:
             self.add(graph, cast(QueryTriples, self._loaded.query(queries.load(name))))
 
-    def remove(self, graph: str, statements: Iterable[Statement]) -> None:
-        name = NamedNode(graph)
-        with self._lock:
-            if self._temporary is None:
-                self._nquads = None
-            for subject, predicate, value in statements:
-                self._loaded.remove(Quad(subject, predicate, value, name))
-
-    @contextmanager
-    def scratch(self) -> Iterator[None]:
-        """Keep other threads out, and empty the scratch graph afterwards."""
+    def answers(self, name: str, asked: Iterable[Statement]) -> list[tuple[Any, ...]]:
+        """The rows of a packaged query that reads a set of statements from the scratch graph."""
         with self._lock:
             try:
-                yield
+                self.add(SCRATCH_GRAPH, asked)
+                return self.rows(name)
             finally:
                 self._loaded.remove_graph(NamedNode(SCRATCH_GRAPH))
-
-    @contextmanager
-    def temporarily(self) -> Iterator[None]:
-        """Keep other threads out, and take back whatever the block adds."""
-        with self._lock:
-            added: list[Quad] = []
-            self._temporary = added
-            try:
-                yield
-            finally:
-                self._temporary = None
-                for quad in added:
-                    self._loaded.remove(quad)
-                self._removed += len(added)
-                if self._removed > _MOST_REMOVED_QUADS:
-                    self._store, self._removed = self.to_store(), 0
 
     def nquads(self) -> bytes:
         """The dataset as sorted N-Quads."""
@@ -115,7 +87,7 @@ class Graph:
             if self._store is not None:
                 store.bulk_extend(self._store)
             elif self._nquads:
-                store.bulk_load(self._nquads, RdfFormat.N_QUADS)
+                store.load(self._nquads, RdfFormat.N_QUADS, lenient=True)
         return store
 
     def without(self, *graphs: str) -> "Graph":

@@ -1,15 +1,24 @@
 """The tags of a bridge's vocabularies, as plain values."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from genrebridge.errors import InputError
-from genrebridge.ontology.namespaces import vocabulary_iri
+from genrebridge.ontology.namespaces import UNLISTED, slug, vocabulary_iri
 from genrebridge.ontology.settings import Settings
 from genrebridge.ontology.store import Graph
 from genrebridge.ontology.terms import gb, owl, skos
+from genrebridge.text.lists import PATH_JOINT, split_path
+
+_LINKS = {
+    skos.exactMatch: "exact",
+    owl.sameAs: "exact",
+    owl.equivalentClass: "exact",
+    skos.closeMatch: "close",
+    skos.broadMatch: "broad",
+}
 
 
 class Label(NamedTuple):
@@ -34,6 +43,17 @@ class Tag:
     ids: tuple[str, ...] = ()
     parents: tuple[str, ...] = ()
     count: int | None = None
+    links: tuple[tuple[str, str], ...] = ()  # its own mappings: `exact`, `close` or `broad`, and an IRI
+
+    @property
+    def is_unlisted(self) -> bool:
+        return self.iri.startswith(UNLISTED)
+
+    @property
+    def language(self) -> str:
+        """That of its main label. English, or none, if the label has several."""
+        languages = [label.language for label in self.labels if label.text.strip() == self.label]
+        return "" if any(map(is_english, languages)) else min(languages, default="")
 
     def label_in(self, language: str | None) -> str:
         """The preferred label in a language (`pt` finds `pt-br`, and the reverse), or else the main one."""
@@ -49,14 +69,50 @@ class Tag:
         return self.label
 
     def to_json(self) -> list[Any]:
-        return [self.system, self.iri, self.name, self.label, self.labels, self.ids, self.parents, self.count]
+        return [getattr(self, name) for name in self.__slots__]
 
     @classmethod
     def from_json(cls, row: list[Any]) -> "Tag":
-        system, iri, name, label, labels, ids, parents, count = row
+        system, iri, name, label, labels, ids, parents, count, links = row
         return cls(
-            system, iri, name, label, tuple(map(Label._make, labels)), tuple(ids), tuple(parents), count
+            system,
+            iri,
+            name,
+            label,
+            tuple(map(Label._make, labels)),
+            tuple(ids),
+            tuple(parents),
+            count,
+            tuple(map(tuple, links)),
         )
+
+
+def unlisted_tag(system: str, path: Sequence[str]) -> Tag:
+    """A tag that no source vocabulary lists. Spellings that differ only in case and spaces have one IRI."""
+
+    def iri(labels: Sequence[str]) -> str:
+        return UNLISTED + "/".join(
+            [slug(system), *(slug(" ".join(label.lower().split())) for label in labels)]
+        )
+
+    parents = (iri(path[:-1]),) if len(path) > 1 else ()
+    return Tag(system, iri(path), PATH_JOINT.join(path), path[-1], (Label(path[-1], "", True),), (), parents)
+
+
+def unlisted_path(tag: Tag) -> list[str]:
+    """The labels from an unlisted tag's root down to its own."""
+    return list(split_path(tag.name, (PATH_JOINT,))) if tag.parents else [tag.label]
+
+
+def unlisted_lineage(tag: Tag) -> list[Tag]:
+    """An unlisted tag's ancestors from the root down, and then the tag."""
+    path = unlisted_path(tag)
+    return [*(unlisted_tag(tag.system, path[:end]) for end in range(1, len(path))), tag]
+
+
+def is_english(language: str) -> bool:
+    """Whether a label with this language tag is read as English, as one with none is."""
+    return language.partition("-")[0] in ("", "en")
 
 
 def main_label(labels: Iterable[Label], usual_language: str = "") -> str:
@@ -85,6 +141,20 @@ def ancestors(iri: str, tags: Mapping[str, Tag]) -> Iterator[str]:
                 seen.add(parent)
                 queue.append(parent)
                 yield parent
+
+
+def parents_first(tags: Iterable[Tag], vocabulary: Mapping[str, Tag]) -> list[Tag]:
+    """The tags and their ancestors, each after its parents unless they form a cycle."""
+    ordered, seen = [], set()
+    stack = [(tag, False) for tag in tags]
+    while stack:
+        tag, is_ready = stack.pop()
+        if is_ready:
+            ordered.append(tag)
+        elif tag.iri not in seen:
+            seen.add(tag.iri)
+            stack += [(tag, True), *((vocabulary[parent], False) for parent in tag.parents)]
+    return ordered
 
 
 def read_tags(graph: Graph, settings: Settings) -> dict[str, tuple[Tag, ...]]:
@@ -141,6 +211,7 @@ def _vocabulary(system: str, facts: Mapping[str, Mapping[Any, list[Any]]]) -> tu
             values(iri, skos.notation),
             parents[iri],
             max((int(count) for count in values(iri, gb.itemCount) if count.isdecimal()), default=None),
+            tuple((kind, other) for name, kind in _LINKS.items() for other in values(iri, name)),
         )
         for iri in facts
     )
@@ -154,7 +225,7 @@ def _unique_names(
         line = [iri]
         while above := [parent for parent in parents[line[-1]] if parent not in line]:
             line.append(above[0])
-        return " > ".join(labels[member] for member in reversed(line))
+        return PATH_JOINT.join(labels[member] for member in reversed(line))
 
     repeats = Counter(labels.values())
     names = {

@@ -13,11 +13,11 @@ from genrebridge.ontology.id3 import id3_triples
 from genrebridge.ontology.identity import entry_iris
 from genrebridge.ontology.jskos import jskos_triples, read_jskos
 from genrebridge.ontology.namespaces import vocabulary_iri
-from genrebridge.ontology.pivot import core_triples
 from genrebridge.ontology.rdf_files import is_rdf, is_rdflib_graph, name_blank_nodes, read_triples, triples_of
 from genrebridge.ontology.remote.taxonomies import TAXONOMIES, taxonomy_path
 from genrebridge.ontology.repairs import valid_iri, valid_literal
 from genrebridge.ontology.scheme import Scheme
+from genrebridge.ontology.shipped import core_triples
 from genrebridge.ontology.store import Statement
 from genrebridge.ontology.terms import dbo, dct, gb, owl, rdf, rdfs, skos
 from genrebridge.tables.entry import Entry, Fact

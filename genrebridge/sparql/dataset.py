@@ -38,7 +38,7 @@ def whole_nquads(model: Model, alignment: Alignment | None = None) -> bytes:
     """Every named graph but the inverses, which only serve queries. `alignment` stands in for the bridge's own."""
     derived = _derived(model, Parts(inverses=False), alignment)
     named = (triples.replace(" .\n", f" <{graph}> .\n") for graph, triples in derived)
-    return model.graph.nquads() + "".join(named).encode()
+    return model.nquads() + "".join(named).encode()
 
 
 def without_graph_names(nquads: bytes) -> bytes:
@@ -48,7 +48,7 @@ def without_graph_names(nquads: bytes) -> bytes:
 
 def whole_store(model: Model, parts: Parts) -> Store:
     """A new store whose default graph is the union of the graphs, with each triple once."""
-    store, stored = Store(), model.graph.nquads()
+    store, stored = Store(), model.nquads()
     load = partial(store.bulk_load, format=RdfFormat.N_TRIPLES, lenient=True)
     with ThreadPoolExecutor(
         1
@@ -80,7 +80,7 @@ def _derived(model: Model, parts: Parts, alignment: Alignment | None) -> Iterato
     """The name and the N-Triples of each graph that is not stored."""
     measures = BridgeMeasures(model)
     if parts.inverses:
-        edges = dict.fromkeys(_BROADER.findall(model.graph.nquads().decode()))
+        edges = dict.fromkeys(_BROADER.findall(model.nquads().decode()))
         yield INVERSES_GRAPH, "".join(f"{upper} <{SKOS}narrower> {lower} .\n" for lower, upper in edges)
     if parts.weights:
         yield WEIGHTS_GRAPH, "".join(_weight_lines(model, measures))

@@ -1,4 +1,4 @@
-"""Basic tokenising: a text as folded words, before any run-together words are split."""
+"""A text as folded words."""
 
 import html
 import re
@@ -7,30 +7,11 @@ from collections.abc import Iterable
 
 Words = tuple[str, ...]
 
-CONJUNCTIONS = frozenset({"and", "n"})
+AND = "and"  # what `&`, `+` and `'n'` spell
+JOINTS = frozenset({AND, "n"})
 
-# Words that say nothing about which genre is meant.
-GENERIC = frozenset(
-    """
-    music musics musica musicas musiche musique musiques musik muziek muzyka музыка
-    genre genres subgenre subgenres styles era period
-    the of de du des di del della la le les et y und
-    general misc miscellaneous other others various unknown undefined unclassified unsorted none null nan
-    seen live hits best favorite favorites favourite favourites
-    """.split()  # noqa: SIM905
-)
-
-# Words that stand in some genres' names (happy hardcore), but alone only describe a mood, a use or a sound.
-DESCRIPTIVE = frozenset(
-    """
-    angry awesome beautiful calm chill cool dark deep dreamy energetic epic fast fun funny good great happy hard
-    heavy hot light love lovely loud mellow nice quiet relaxing romantic sad sexy slow smooth soft sweet upbeat
-    bedroom driving focus holidays morning night party road running sleep study summer wedding winter workout
-    beat beats box instrumental piano guitar song songs sound sounds vocals female male new old
-    """.split()  # noqa: SIM905
-)
-
-_ACCENTS = dict.fromkeys(range(0x300, 0x370))
+# Latin, Greek and Cyrillic accents, and the optional vowel signs of Hebrew and Arabic.
+_ACCENTS = dict.fromkeys([*range(0x300, 0x370), *range(0x5B0, 0x5BE), *range(0x64B, 0x656), 0x640])
 _LETTERS = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"})
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘`´ʻʼ", "'"))
 _POSSESSIVE = re.compile(r"(?<=\w)'s\b")
@@ -56,60 +37,74 @@ def fold(text: str) -> str:
         return text.lower()
     text = unicodedata.normalize(
         "NFKD", unicodedata.normalize("NFKD", text.translate(_APOSTROPHES)).casefold()
-    )
-    text = "".join(char for char in text.translate(_ACCENTS) if unicodedata.category(char) != "Cf")
+    ).translate(_ACCENTS)
+    if not text.isprintable():
+        text = "".join(char for char in text if unicodedata.category(char) != "Cf")
     return unicodedata.normalize("NFC", text.translate(_LETTERS).translate(_APOSTROPHES))
 
 
-def basic_words(text: str) -> Words:
-    """The words of a text in order. Conjunctions go, except between two initials.
+def joined_words(text: str) -> Words:
+    """The words of a text in order, with each joint as `and`. Between two initials it makes one word.
 
-    >>> basic_words("Drum'n'Bass"), basic_words("drum & bass"), basic_words("d+b"), basic_words("Children's")
-    (('drum', 'bass'), ('drum', 'bass'), ('dnb',), ('childrens',))
+    >>> joined_words("Drum'n'Bass"), joined_words("d+b"), joined_words("Children's")
+    (('drum', 'and', 'bass'), ('dnb',), ('childrens',))
     """
     text = fold(text).replace("&", " and ").replace("+", " and ")
     if "'" in text or "`" in text:
         text = _POSSESSIVE.sub("s", text.replace("`", "'"))
-    if text.isascii():
-        words = _ASCII_WORD.findall(text)
-    else:  # marks are the vowels of many scripts
-        words = "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in text).split()
-    return tuple(words) if CONJUNCTIONS.isdisjoint(words) else _without_conjunctions(words)
+    words = _ASCII_WORD.findall(text) if text.isascii() else letter_runs(text)
+    return tuple(words) if JOINTS.isdisjoint(words) else _with_joints(words)
 
 
-def bare(words: Iterable[str]) -> Words:
-    """The words that say which genre is meant."""
-    return tuple(word for word in words if word not in GENERIC)
+def basic_words(text: str) -> Words:
+    """The words of a text in order, without its joints.
 
-
-def may_be_genre(words: Iterable[str]) -> bool:
-    """Whether any word could be a genre's: one that is not generic, descriptive, a number or an initial."""
-    return any(
-        word not in DESCRIPTIVE and not word[0].isdigit() and len(word.encode()) > 2 for word in bare(words)
-    )
-
-
-def name_key(text: str) -> str:
-    """What two spellings of one name share, whatever their spaces and generic words.
-
-    >>> name_key("Hip-hop music") == name_key("hiphop")
-    True
+    >>> basic_words("drum & bass")
+    ('drum', 'bass')
     """
-    return "".join(bare(basic_words(text)))
+    words = joined_words(text)
+    return tuple(word for word in words if word != AND) if AND in words else words
 
 
-def _without_conjunctions(words: list[str]) -> Words:
+def letter_runs(text: str) -> list[str]:
+    """The runs of letters and digits, with the marks that are the vowels of many scripts."""
+    if text.replace(" ", "").isalnum():
+        return text.split()
+    return "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in text).split()
+
+
+def form_of(words: Iterable[str]) -> str:
+    """Words as a normal form, in which their order is lost."""
+    return " ".join(sorted(words))
+
+
+def singular(word: str) -> str:
+    """A stem that a word shares with its regular plural in English and the western Romance languages.
+
+    >>> [singular(word) for word in ("waltzes", "marches", "shanties", "shanty", "rondeaux", "bass")]
+    ['waltz', 'march', 'shantie', 'shantie', 'rondeau', 'bass']
+    """
+    if len(word) < 4 or word.endswith(("ss", "us")):
+        return word
+    if word.endswith(("sses", "tzes", "ches", "shes")):
+        return word[:-2]
+    if word.endswith(("s", "aux", "eux")):
+        return word[:-1]
+    return word[:-1] + "ie" if word[-1] == "y" and word[-2] not in "aeiou" else word
+
+
+def _with_joints(words: list[str]) -> Words:
     kept: list[str] = []
-    after_conjunction = False
+    after_joint = False
     for word in words:
-        if word in CONJUNCTIONS:
-            after_conjunction = True
+        if word in JOINTS:
+            after_joint = bool(kept)
             continue
-        if after_conjunction and kept and _is_initial(word) and _is_initial(kept[-1]):
+        if after_joint and _is_initial(word) and _is_initial(kept[-1]):
             kept[-1] += "n" + word
         else:
-            kept.append(word)
-        after_conjunction = False
+            kept += (AND, word) if after_joint else (word,)
+        after_joint = False
     return tuple(kept)
 
 

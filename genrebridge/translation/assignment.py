@@ -1,30 +1,30 @@
-"""From scores to the set of tags to write."""
+"""From what an item's tags give by themselves to the tags to write."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from genrebridge.errors import InputError
-from genrebridge.mapper.counterparts import SAME_CONCEPT
-from genrebridge.model.decisions import IMPLIED
+from genrebridge.mapper.placing import Way
+from genrebridge.model.answers import Answer
 from genrebridge.model.model import Model
-from genrebridge.model.scorer import TagTable
+from genrebridge.model.revising import FIXED, LEARNED
 from genrebridge.numeric.arrays import Dense, Sparse
+from genrebridge.translation.tag_book import Said
 
-_LIKELY = 0.35  # the probability at which a fitted bridge assigns a tag
-_WEAKEST_WEIGHT = 0.1  # a source tag whose nearest target tag is weaker than this has none
-_NEARLY_AS_NEAR = 0.9
-_MUCH_THE_SAME = 0.5
-_LISTED_WEIGHT = 0.6  # each genre that a tag lists (Polka/Salsa) reaches this
+Scored = Sequence[tuple[int, float]]  # target tags with their scores, the best first
+
+_EVEN = 0.5
 
 
 @dataclass(frozen=True)
 class AssignOptions:
     """Which tags to write.
 
-    With no `threshold`, a cold bridge writes the nearest target tag for each source tag, and a
-    fitted one writes the tags with a probability of 0.35 or more, or else the likeliest.
+    With no `threshold`, a cold bridge writes each tag's answer. A fitted one writes the tags that are
+    likely for the whole item too. An answer under `min_confidence` is not written; by default, one that
+    is far more likely wrong than right.
     """
 
     threshold: float | None = None
@@ -32,6 +32,7 @@ class AssignOptions:
     depth: int | None = None  # 1 is the top level, below any root that every tag shares
     ancestors: bool = False
     fallback: str | None = None  # a target tag for items that would get none
+    min_confidence: float | None = None
 
     def __post_init__(self) -> None:
         for name, value in (("max_tags", self.max_tags), ("depth", self.depth)):
@@ -39,113 +40,132 @@ class AssignOptions:
                 raise InputError(f"{name} must be 1 or more, not {value}", [value])
         if self.threshold is not None and not self.threshold >= 0:
             raise InputError(f"the threshold must be 0 or more, not {self.threshold}", [self.threshold])
+        if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:
+            raise InputError(
+                f"the least confidence must be from 0 to 1, not {self.min_confidence}", [self.min_confidence]
+            )
 
 
-@dataclass(frozen=True)
-class Assigned:
-    """One entry for each tag to write, by item and then best first."""
-
-    items: NDArray[np.intp]
-    targets: NDArray[np.intp]
-    scores: Dense
+def least_confidence(model: Model, given: float | None) -> float:
+    return model.derivation.parameters.number("write-least-confidence") if given is None else given
 
 
 class Assigner:
-    """Applies one set of options to blocks of items."""
+    """Applies one set of options to items. Where it `needs_scores`, give `assign` what `scored` finds."""
 
     def __init__(self, model: Model, options: AssignOptions) -> None:
-        self._scorer = scorer = model.scorer
-        self._options = options
-        self._fallback = None
+        self._model, self._options = model, options
+        parameters = model.derivation.parameters
+        self.least = least_confidence(model, options.min_confidence)
+        self.needs_scores = options.threshold is not None or model.learned is not None
+        self._level = parameters.number("write-likely") if options.threshold is None else options.threshold
+        self._least_weight = parameters.number("write-least-weight")
+        self._lifted = _lists(model.hierarchy.lifted(options.depth)) if options.depth else None
+        self._above = _lists(model.hierarchy.above) if options.ancestors else None
+        self.fallback: list[Answer] = []
         if options.fallback is not None:
-            self._fallback = model.derivation.target_index[model.resolver.targets(options.fallback)[0].iri]
-        self._lifted = scorer.hierarchy.lifted(options.depth) if options.depth else None
-        self._implied_by: tuple[TagTable, Sparse] | None = None
+            target = model.derivation.target_index[model.resolver.targets(options.fallback)[0].iri]
+            self.fallback = [Answer(target, 0.0, "fallback", Way.ALIKE)]
 
-    def assign(self, values: Dense, items: Sparse, table: TagTable) -> Assigned:
-        """The tags for a block of items, given the scorer's `values` for it."""
-        options, scorer = self._options, self._scorer
-        rows, columns = self._chosen(values, items, table).nonzero()
-        chosen = _ranked(rows, columns, scorer.scores(values[rows, columns]))
-        if self._lifted is not None:
-            chosen = _ranked(*_followed(chosen, self._lifted))
-        if options.max_tags:
-            kept = (
-                np.arange(len(chosen.items)) - np.searchsorted(chosen.items, chosen.items) < options.max_tags
-            )
-            chosen = Assigned(chosen.items[kept], chosen.targets[kept], chosen.scores[kept])
-        if options.ancestors:
-            chosen = _extended(chosen, *_followed(chosen, scorer.hierarchy.above))
-        if self._fallback is not None:
-            empty = np.setdiff1d(np.arange(len(values)), chosen.items)
-            chosen = _extended(
-                chosen, empty, np.full(len(empty), self._fallback), np.zeros(len(empty), np.float32)
-            )
-        return chosen
+    def scored(self, values: Dense) -> list[Scored]:
+        """For a block of items' values, each one's target tags that reach the threshold."""
+        scorer = self._model.scorer
+        level = scorer.value_of(np.float32(self._level if scorer.learned is None else min(self._level, 1)))
+        rows, columns = ((values >= level) & (values > scorer.floor)).nonzero()
+        scores = scorer.scores(values[rows, columns])
+        order = np.lexsort((-scores, rows))
+        pairs = list(zip(columns[order].tolist(), scores[order].tolist(), strict=True))
+        ends = np.bincount(rows, minlength=len(values)).cumsum().tolist()
+        return [pairs[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
-    def _chosen(self, values: Dense, items: Sparse, table: TagTable) -> NDArray[np.bool_]:
-        scorer, threshold = self._scorer, self._options.threshold
-        if threshold is None and scorer.learned is None:
-            chosen = np.zeros(values.shape, bool)
+    def assign(
+        self, said: Sequence[Said], weights: Sequence[float] | None = None, scored: Scored = ()
+    ) -> list[Answer]:
+        """An item's answers in the order typed, or of its `weights`. Those likelier wrong than right come last."""
+        if weights is not None:
+            order = sorted(range(len(said)), key=weights.__getitem__, reverse=True)
+            said = [said[at] for at in order if weights[at] >= self._least_weight]
+        own = [
+            (term[0] if len(term) == 1 else self._settled(term, said), each)
+            for each in said
+            for term in each.answers
+        ]
+        least = self.least
+        if self.needs_scores and (
+            self._options.threshold is not None or not all(s.is_target for s in said if s.answers_at(least))
+        ):
+            answers = self._with_scores(own, scored)
         else:
-            level = _LIKELY if threshold is None else threshold
-            chosen = values >= scorer.value_of(np.float32(level if scorer.learned is None else min(level, 1)))
-            if threshold is None:
-                chosen[np.arange(len(values)), values.argmax(axis=1)] = True
-        chosen &= values > scorer.floor
-        if threshold is None:
-            chosen[(items @ self._implied(table)).nonzero()] = True
-        return chosen
+            answers = [answer for answer, _ in own if answer.confidence >= least]
+        if self._lifted:
+            answers = [answer._replace(target=up) for answer in answers for up in self._lifted[answer.target]]
+        if len(answers) > 1:
+            answers = _distinct(answers)
+            if not self.needs_scores:
+                answers.sort(key=lambda answer: answer.confidence < _EVEN)
+            answers = answers[: self._options.max_tags]
+        if self._above:
+            targets = self._model.derivation.targets
+            answers = _distinct(
+                [
+                    *answers,
+                    *(
+                        a._replace(target=up, how=f"above {targets[a.target].label}")
+                        for a in answers
+                        for up in self._above[a.target]
+                    ),
+                ]
+            )
+        return answers or self.fallback
 
-    def _implied(self, table: TagTable) -> Sparse:
-        """Tags by the target tags that each brings by itself: those accepted for it, and when cold its nearest."""
-        cached = self._implied_by
-        if cached is None or cached[0] is not table:
-            implied = Sparse(table.decided >= 1 + IMPLIED)
-            if self._scorer.learned is None:
-                pairwise = self._scorer.finish(table.rows.copy())
-                pairwise[table.decided.nonzero()] = 0
-                pairwise[implied.nonzero()[0]] = 0
-                best = pairwise.max(axis=1, keepdims=True)
-                least = np.where(
-                    best >= SAME_CONCEPT, best, (best * _NEARLY_AS_NEAR).clip(_WEAKEST_WEIGHT, _LISTED_WEIGHT)
-                )
-                implied = implied + self._distinct(pairwise >= least, pairwise)
-            self._implied_by = cached = table, implied.astype(np.float32)
-        return cached[1]
+    def _settled(self, senses: Sequence[Answer], said: Sequence[Said]) -> Answer:
+        """The sense that fits the item's other tags, or else the commonest."""
+        context = [term[0] for each in said for term in each.answers if len(term) == 1]
+        known = [answer for answer in senses if answer.sense]
+        if senses[0].way is Way.DECIDED or not context or not known:
+            return senses[0]
+        paths = self._model.derivation.paths
+        place = paths.fittest(
+            [answer.sense or "" for answer in known], [each.sense for each in context if each.sense]
+        )
+        return senses[0] if place is None else known[place]
 
-    def _distinct(self, near: NDArray[np.bool_], pairwise: Dense) -> Sparse:
-        """Of a tag's near target tags, drop each that says much the same as a nearer one: Rap beside Hip-Hop."""
-        crowded = np.flatnonzero(near.sum(axis=1) > 1)
-        targets = np.flatnonzero(near[crowded].any(axis=0))
-        weights = self._scorer.between_targets(targets)
-        alike = np.maximum(weights, weights.T) >= _MUCH_THE_SAME
-        for row in crowded:
-            kept: list[int] = []
-            candidates = np.flatnonzero(near[row, targets])
-            for candidate in candidates[np.argsort(-pairwise[row, targets[candidates]], kind="stable")]:
-                if alike[candidate, kept].any():
-                    near[row, targets[candidate]] = False
-                else:
-                    kept.append(candidate)
-        return Sparse(near)
+    def _with_scores(self, own: Sequence[tuple[Answer, Said]], scored: Scored) -> list[Answer]:
+        """What is fixed, then what scores enough, then the answer of each tag that none of those stands for."""
+        by_target = {answer.target: answer for answer in _distinct(answer for answer, _ in own)}
+        reached = [self._scored_answer(target, score, by_target.get(target)) for target, score in scored]
+        if self._options.threshold is not None:
+            least = self._options.min_confidence or 0
+            return [answer for answer in reached if answer.confidence >= least]
+        answers = [answer for answer, _ in own if answer.way in FIXED and answer.confidence >= self.least]
+        answers += (answer for answer in reached if answer.confidence >= self.least)
+        written = {answer.target for answer in answers}
+        for answer, said in own:
+            if answer.confidence >= self.least and said.near.isdisjoint(written):
+                answers.append(answer)
+                written.add(answer.target)
+        return answers
 
-
-def _ranked(items: NDArray[np.intp], targets: NDArray[np.intp], scores: Dense) -> Assigned:
-    """Entries in order, with each item's tag once, at its best score. Ties keep the order given."""
-    order = np.lexsort((-scores, items))
-    cells = items[order].astype(np.int64) << 32 | targets[order]
-    order = order[np.sort(np.unique(cells, return_index=True)[1])]
-    return Assigned(items[order], targets[order], scores[order])
+    def _scored_answer(self, target: int, score: float, own: Answer | None) -> Answer:
+        if self._model.learned is None:
+            return own or Answer(
+                target, self._model.answerer.confidence_of_weight(score), "reaches the threshold", Way.ALIKE
+            )
+        return (
+            own._replace(confidence=max(own.confidence, score))
+            if own
+            else Answer(target, score, LEARNED, Way.LEARNED)
+        )
 
 
-def _followed(chosen: Assigned, links: Sparse) -> tuple[NDArray[np.intp], NDArray[np.intp], Dense]:
-    """The tags that `links` leads to from the chosen ones, with their scores."""
-    reached = links[chosen.targets].tocoo()
-    return chosen.items[reached.row], reached.col.astype(np.intp), chosen.scores[reached.row]
+def _distinct(answers: Iterable[Answer]) -> list[Answer]:
+    """Each target tag once, where it first stands, with its surest answer."""
+    best: dict[int, Answer] = {}
+    for answer in answers:
+        if answer.target not in best or answer.confidence > best[answer.target].confidence:
+            best[answer.target] = answer
+    return list(best.values())
 
 
-def _extended(
-    chosen: Assigned, items: NDArray[np.intp], targets: NDArray[np.intp], scores: Dense
-) -> Assigned:
-    return _ranked(np.r_[chosen.items, items], np.r_[chosen.targets, targets], np.r_[chosen.scores, scores])
+def _lists(links: Sparse) -> list[list[int]]:
+    return [row.tolist() for row in np.split(links.indices, links.indptr[1:-1])]

@@ -1,18 +1,15 @@
-"""A pair that one kind of evidence puts forward."""
+"""A typed pair that the matcher or the data put forward."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from genrebridge.alignment.formats.pairs import Justification, Relation
-from genrebridge.alignment.relations.senses import Sense
-
-Weight = Callable[[Sense, Sense], float]  # the prior's, from a source tag to a target tag
+from genrebridge.mapper.anchored import AnchoredTag
 
 
 class Proposal(NamedTuple):
-    source: Sense
+    source: AnchoredTag
     relation: Relation
-    target: Sense
+    target: AnchoredTag
     confidence: float
     justification: Justification
     reason: str

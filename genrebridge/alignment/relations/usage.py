@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from genrebridge.alignment.formats.pairs import Justification, Relation
 from genrebridge.alignment.relations.proposals import Proposal
-from genrebridge.alignment.relations.senses import Sense
+from genrebridge.mapper.anchored import AnchoredTag
 
 FEWEST_ITEMS = 5  # that carry both tags, for the data to propose a pair
 _Z = 1.96
@@ -70,7 +70,7 @@ def checked(proposal: Proposal, overlap: Overlap) -> Proposal | None:
     )
 
 
-def observed(source: Sense, overlaps: Mapping[Sense, Overlap]) -> Iterator[Proposal]:
+def observed(source: AnchoredTag, overlaps: Mapping[AnchoredTag, Overlap]) -> Iterator[Proposal]:
     """The pairs that the data shows by itself. It never shows an exact one."""
     for target, overlap in overlaps.items():
         forward = share_bounds(overlap.both, overlap.source)

@@ -10,7 +10,7 @@ import polars as pl
 from genrebridge.errors import InputError
 from genrebridge.learners.examples import Rows
 from genrebridge.model.model import Model
-from genrebridge.model.resolver import Resolver, is_unlisted
+from genrebridge.model.resolver import Resolver
 from genrebridge.model.training.report import CorpusReport
 from genrebridge.model.training.uses import Matches, Text, Uses
 from genrebridge.ontology.settings import Settings
@@ -99,7 +99,7 @@ def _resolve_sources(model: Model, texts: Sequence[Text]) -> tuple[Model, Matche
     found = resolve(model.resolver)
     added: dict[str, Tag] = {}
     for matches in found.values():
-        added.update({tag.iri: tag for tag, _ in matches if is_unlisted(tag) and tag.iri not in added})
+        added.update({tag.iri: tag for tag, _ in matches if tag.is_unlisted and tag.iri not in added})
     if added:
         model = model.with_source_tags(added.values())
         found = resolve(model.resolver)
@@ -117,8 +117,8 @@ def _resolve_targets(model: Model, uses: Mapping[Text, int]) -> tuple[Matches, d
     for (system, text), count in uses.items():
         if system == name:
             tags = [tag for tag, _ in resolver.resolve(text, name)]
-            found[name, text] = [(tag, 1.0) for tag in tags if not is_unlisted(tag)]
-            unknown.update({tag.name: count for tag in tags if is_unlisted(tag)})
+            found[name, text] = [(tag, 1.0) for tag in tags if not tag.is_unlisted]
+            unknown.update({tag.name: count for tag in tags if tag.is_unlisted})
     return found, dict(unknown.most_common())
 
 

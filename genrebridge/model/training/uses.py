@@ -8,6 +8,7 @@ import polars as pl
 from scipy import sparse
 
 from genrebridge.learners.examples import Rows
+from genrebridge.model.item_matrix import items_by_tags, texts_by_tags
 from genrebridge.model.resolver import Match
 
 Text = tuple[str, str]  # a system, and a tag as it was written
@@ -39,22 +40,11 @@ class Uses:
             (np.ones(len(columns), np.float32), (rows.gather(runs).to_numpy(), columns.to_numpy())),
             shape=(keys.height, texts.height),
         )
+        matrix.data[:] = 1
         return cls(keys, {(system, tag): count for system, tag, count in texts.rows()}, matrix)
 
     def tagged(self, found: Matches, columns: Mapping[str, int]) -> Rows:
         """Items by tags, which `columns` places by IRI. A tag counts once, at its highest weight."""
-        by_weight: dict[float, list[tuple[int, int]]] = {}
-        for position, text in enumerate(self.texts):
-            for tag, weight in found.get(text, ()):
-                by_weight.setdefault(weight, []).append((position, columns[tag.iri]))
-        result = sparse.csr_array((self.keys.height, len(columns))).astype(np.float32)
-        for weight, cells in by_weight.items():
-            places = tuple(np.array(cells, np.int32).T)
-            meanings = sparse.csr_array(
-                (np.ones(len(cells), np.float32), places), (len(self.texts), len(columns))
-            )
-            level = self.matrix @ meanings
-            level.data[:] = weight
-            result = result.maximum(level)
-        result.sort_indices()
-        return result
+        return items_by_tags(
+            self.matrix, texts_by_tags((found.get(text, ()) for text in self.texts), columns)
+        )

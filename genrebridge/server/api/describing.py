@@ -12,7 +12,7 @@ from genrebridge.server.api.operations import Asked, Operation
 from genrebridge.server.guard import read_only_reason
 from genrebridge.server.service import Service
 from genrebridge.server.snapshot import Base
-from genrebridge.text.words import name_key
+from genrebridge.text.labels import squeezed
 
 
 class Vocabulary(Struct):
@@ -102,8 +102,8 @@ def _complete(base: Base, typed: Typed) -> Completions:
     finders = (base.targets,) if typed.side == "target" else (base.sources, base.genres)
     tags = [tag for finder in finders for tag in finder.completions(typed.text, typed.top)]
     tags = tags or [tag for finder in finders for tag in finder.look_alikes(typed.text)]
-    listed = {name_key(tag.label) for tag in tags if tag.system}
-    tags = [tag for tag in tags if tag.system or name_key(tag.label) not in listed]
+    listed = {squeezed(tag.label) for tag in tags if tag.system}
+    tags = [tag for tag in tags if tag.system or squeezed(tag.label) not in listed]
     return Completions([TagFacts.of(tag, base) for tag in tags[: typed.top]])
 
 

@@ -26,6 +26,7 @@ from genrebridge.tables.outlines.collecting import Row, too_large
 from genrebridge.tables.outlines.columns import entries_from_columns, level_columns
 from genrebridge.tables.outlines.paths import ITEM_SEPARATORS, entries_from_paths
 from genrebridge.tables.reading import TableSource, read_table
+from genrebridge.text.lists import list_items
 
 # Columns that only a table of items has. A vocabulary may have an `id`, a `path` or a `uri` too.
 _ITEM_SIGNS = (
@@ -134,7 +135,7 @@ def _distinct_tags(table: pl.DataFrame, system: str | None, columns: ItemColumns
     is_parsed = any(table[column].str.starts_with("[").any() for column, _ in layout.tags)
     if not (is_long or is_parsed):
         cells = tagged["tag"].unique()
-        lists = pl.DataFrame([cells, pl.Series("tags", map(_listed_tags, cells), pl.List(pl.String))])
+        lists = pl.DataFrame([cells, pl.Series("tags", map(list_items, cells), pl.List(pl.String))])
         tagged = tagged.join(lists, on="tag").select("item", tag="tags").explode("tag").drop_nulls()
     counts = tagged.unique().group_by("tag").len()
     if counts.height > MAX_CONCEPTS:
@@ -151,14 +152,3 @@ def _of_system(tagged: pl.DataFrame, system: str | None) -> pl.DataFrame:
             f"it holds the tags of several systems ({listed(found)}): say which, as in {found[0]}=FILE", found
         )
     return tagged
-
-
-def _listed_tags(cell: str) -> list[str]:
-    """The tags in a wide table's cell. Brackets and names such as `Folk, World, & Country` stay whole.
-
-    >>> _listed_tags("House (Deep, Soulful), Jazz"), _listed_tags("Folk, World, & Country; Jazz")
-    (['House (Deep, Soulful)', 'Jazz'], ['Folk, World, & Country', 'Jazz'])
-    """
-    keeps_commas = re.search(r"[;|]|---|,\s*(&|and\b)", cell)
-    parts = re.split(rf"[;|{'' if keeps_commas else ','}](?![^()]*\))", cell)
-    return [tag for part in parts if (tag := part.strip())]

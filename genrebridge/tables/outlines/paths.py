@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from genrebridge.tables.entry import Entry, LabelPath
+from genrebridge.tables.entry import Entry
 from genrebridge.tables.outlines.collecting import Collector, Row
+from genrebridge.text.lists import PATH_MARKS, split_path
 
-# No `/`: it is part of too many names (`Pop/Rock`). Where two split as many rows, the earlier one wins.
-SEPARATORS = ("---", "->", ">>", ">", "→", "»", "›", "::", "|")
-ITEM_SEPARATORS = SEPARATORS[:-1]  # in an item's field, `|` lists tags
+# Where two split as many rows, the earlier one wins. In an item's field, `|` lists tags.
+SEPARATORS = (*PATH_MARKS, "|")
+ITEM_SEPARATORS = PATH_MARKS
 
 
 def entries_from_paths(rows: Sequence[Row], separators: Sequence[str] = SEPARATORS) -> list[Entry]:
@@ -19,7 +20,9 @@ def entries_from_paths(rows: Sequence[Row], separators: Sequence[str] = SEPARATO
     """
     paths = {
         separator: {
-            row.text: path for row in rows if separator in row.text and (path := _split(row.text, separator))
+            row.text: path
+            for row in rows
+            if separator in row.text and len(path := split_path(row.text, (separator,))) > 1
         }
         for separator in separators
     }
@@ -32,9 +35,3 @@ def entries_from_paths(rows: Sequence[Row], separators: Sequence[str] = SEPARATO
         return collector.entries()
     spaced = Counter(f" {separator} " in text for text in split)
     return collector.entries(f" {separator} " if spaced[True] > spaced[False] else separator)
-
-
-def _split(text: str, separator: str) -> LabelPath:
-    """The labels of a path; none where the separator is only decoration, as in `>_<` or `--->`."""
-    labels = tuple(label.strip() for label in text.split(separator))
-    return labels if all(labels) else ()

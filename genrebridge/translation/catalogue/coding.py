@@ -77,7 +77,10 @@ class Entries:
         self._texts += texts.data
 
     def take_matrix(self, shape: tuple[int, int]) -> Sparse:
-        """Items by texts, true where the item has the text. The pairs' memory is given up."""
+        """Items by texts, with each row in the order given, repeats and all. The pairs' memory is given up."""
         rows, columns = (np.frombuffer(codes, np.int32) for codes in (self._items, self._texts))
         self._items, self._texts = bytearray(), bytearray()
-        return Sparse((np.ones(len(rows), bool), (rows, columns)), shape=shape)
+        if (rows[1:] < rows[:-1]).any():
+            columns = columns[np.argsort(rows, kind="stable")]
+        starts = np.r_[0, np.bincount(rows, minlength=shape[0]).cumsum()].astype(np.int32)
+        return Sparse((np.ones(len(rows), bool), columns, starts), shape=shape)

@@ -12,7 +12,7 @@ Indices = NDArray[np.int32]
 
 @kernel
 def equal_rows(starts: Indices, columns: Indices) -> tuple[Indices, Indices]:
-    """For sorted CSR rows, the number of each one's distinct set of columns, and each set's first row."""
+    """For CSR rows, the number of each one's distinct list of columns, and each list's first row."""
     count = len(starts) - 1
     slots = np.full(2 * count + 1, -1, np.int32)
     sets, firsts, found = np.empty(count, np.int32), np.empty(count, np.int32), 0
@@ -35,30 +35,6 @@ def equal_rows(starts: Indices, columns: Indices) -> tuple[Indices, Indices]:
             found += 1
         sets[row] = slots[slot]
     return sets, firsts[:found]
-
-
-@kernel
-def heaviest_matches(
-    starts: Indices, texts: Indices, match_starts: Indices, tags: Indices, weights: Dense, size: int
-) -> tuple[Dense, Indices, Indices]:
-    """Items by tags, from items by texts and texts by tags, all in CSR. A tag has its highest weight."""
-    most = 0
-    for text in texts:
-        most += match_starts[text + 1] - match_starts[text]
-    data, columns = np.empty(most, np.float32), np.empty(most, np.int32)
-    pointers, place = np.zeros(len(starts), np.int32), np.full(size, -1, np.int32)
-    end = 0
-    for item in range(len(starts) - 1):
-        for text in texts[starts[item] : starts[item + 1]]:
-            for match in range(match_starts[text], match_starts[text + 1]):
-                tag = tags[match]
-                if place[tag] >= pointers[item]:
-                    data[place[tag]] = max(data[place[tag]], weights[match])
-                else:
-                    place[tag], columns[end], data[end] = end, tag, weights[match]
-                    end += 1
-        pointers[item + 1] = end
-    return data[:end], columns[:end], pointers
 
 
 @kernel

@@ -20,6 +20,9 @@ class CatalogueOptions:
     system: str | None = None
     columns: ItemColumns = field(default_factory=ItemColumns)
     add_column: str | None = None
+    details: bool = (
+        False  # beside that column, one with each tag's confidence and one with how it was reached
+    )
 
     def __post_init__(self) -> None:
         if isinstance(self.select, int) and self.select < 1:
@@ -30,3 +33,10 @@ class CatalogueOptions:
             )
         if self.add_column is not None and not self.add_column.strip():
             raise InputError("the added column needs a name")
+        if self.details and self.add_column is not None and not isinstance(self.select, AssignOptions):
+            raise InputError("only assigned tags have details: leave out the number of top tags")
+
+    @property
+    def added_columns(self) -> list[str]:
+        name = self.add_column or ""
+        return [name, f"{name}_confidence", f"{name}_how"] if self.details else [name]

@@ -1,21 +1,26 @@
 """From items' texts to their target tags, in blocks that stay in the processor's cache."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from genrebridge.model.answers import Answer
+from genrebridge.model.item_matrix import items_by_tags
 from genrebridge.model.model import Model
-from genrebridge.model.scorer import TagTable
 from genrebridge.numeric.arrays import Dense, Sparse
-from genrebridge.translation.assignment import Assigned, Assigner, AssignOptions
-from genrebridge.translation.catalogue.kernels import best_columns, equal_rows, heaviest_matches, sum_rows
-from genrebridge.translation.catalogue.tag_book import TagBook
+from genrebridge.translation.assignment import Assigner, AssignOptions, Scored
+from genrebridge.translation.catalogue.kernels import best_columns, equal_rows, sum_rows
+from genrebridge.translation.catalogue.text_book import TextBook
+from genrebridge.translation.tag_book import flattened
 
 _BLOCK_CELLS = 1 << 18  # items times target tags, scored in one step
-_TABLE_CELLS = 1 << 24  # source tags times target tags, held at one time
+_TABLE_CELLS = 1 << 22  # source tags times target tags, held at one time
 _MOST_BY_INSERTION = 64
+
+Positions = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -23,12 +28,13 @@ class Ranked:
     """Results for distinct sets of texts: those of set `k` are `starts[k]:starts[k + 1]`, best first."""
 
     sets: NDArray[np.int32]  # the set of each item
-    starts: NDArray[np.intp]
-    targets: NDArray[np.intp]
+    starts: Positions
+    targets: Positions
     scores: Dense
     translated: NDArray[np.bool_]  # by set; a fallback tag does not count
+    answers: Sequence[Answer] = ()  # one for each of `targets`, where they were assigned
 
-    def by_item(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    def by_item(self) -> tuple[Positions, Positions]:
         """The item and the place in `targets` of each result, for all items in order."""
         counts = np.diff(self.starts)[self.sets]
         items = np.repeat(np.arange(len(self.sets)), counts)
@@ -36,75 +42,97 @@ class Ranked:
 
 
 class Ranker:
-    """Ranks items over the tags that a book holds now. Safe to share among threads.
+    """Safe to share among threads. Without `with_scores`, assigned tags get none, unless choosing them takes some."""
 
-    `supported` marks the tags that support some target tag, among those of the items ranked so far.
-    """
-
-    def __init__(self, model: Model, book: TagBook, select: int | AssignOptions | None) -> None:
-        self.tags, self.matches = book.tags, book.matches
-        self.supported = np.zeros(len(self.tags), bool)
-        self._model, self._scorer, self._select = model, model.scorer, select
+    def __init__(
+        self, model: Model, book: TextBook, select: int | AssignOptions | None, *, with_scores: bool
+    ) -> None:
+        self._model, self._book, self._with_scores = model, book, with_scores
+        self.assigner = Assigner(model, select) if isinstance(select, AssignOptions) else None
+        self._top = None if isinstance(select, AssignOptions) else select
         self._size = len(model.derivation.targets)
-        self._most_tags = max(1, _TABLE_CELLS // self._size)
-        self._whole = self._table(np.arange(len(self.tags))) if len(self.tags) <= self._most_tags else None
 
     def rank(self, texts: Sparse) -> Ranked:
-        """Results for items by the book's texts. Items with the same texts are scored once."""
-        sets, firsts = equal_rows(texts.indptr, texts.indices)
-        distinct = texts[firsts]
-        arrays = (distinct.indptr, distinct.indices, self.matches.indptr, self.matches.indices)
-        starts, columns, match_starts, tags = (array.astype(np.int32, copy=False) for array in arrays)
-        weights = heaviest_matches(starts, columns, match_starts, tags, self.matches.data, len(self.tags))
-        items = Sparse(weights, shape=(distinct.shape[0], len(self.tags)))
-        items.sort_indices()  # so that a sum does not depend on the order of the table's rows
+        """Results for items by the book's texts, each row in the order typed. Equal items are scored once."""
+        if (texts.data == 1).all():
+            sets, firsts = equal_rows(
+                *(array.astype(np.int32, copy=False) for array in (texts.indptr, texts.indices))
+            )
+            texts = texts[firsts]
+        else:
+            sets = np.arange(texts.shape[0], dtype=np.int32)
         with np.errstate():  # which puts the buffer's size back
             np.setbufsize(16)  # or NumPy copies short rows into one buffer, a quarter of the scoring time
-            blocks = list(self._blocks(items, 0))
-        rows = np.concatenate([block.items for block in blocks])
-        scores = np.concatenate([block.scores for block in blocks])
-        translated = np.zeros(items.shape[0], bool)
-        translated[rows[scores > 0]] = True
-        return Ranked(
-            sets,
-            np.r_[0, np.bincount(rows, minlength=items.shape[0]).cumsum()],
-            np.concatenate([block.targets for block in blocks]),
-            scores,
-            translated,
+            return self._assigned(sets, texts, self.assigner) if self.assigner else self._best(sets, texts)
+
+    def _assigned(self, sets: NDArray[np.int32], texts: Sparse, assigner: Assigner) -> Ranked:
+        lookups = [self._book.lookups[code] for code in texts.indices.tolist()]
+        weights = None if (texts.data == 1).all() else texts.data.tolist()
+        spans = pairwise(texts.indptr.tolist())
+        found: list[list[Answer]] = []
+        scores = [np.zeros(0, np.float32)]
+
+        def assign(scored: Sequence[Scored]) -> list[list[Answer]]:
+            block = [
+                assigner.assign(*flattened(lookups[start:end], weights and weights[start:end]), each)
+                for each, (start, end) in zip(scored, spans, strict=False)
+            ]
+            found.extend(block)
+            return block
+
+        if not (self._with_scores or assigner.needs_scores):
+            assign([()] * texts.shape[0])
+        for values in self._values(texts) if not found else ():
+            block = assign(assigner.scored(values) if assigner.needs_scores else [()] * len(values))
+            rows = np.repeat(np.arange(len(block)), list(map(len, block)))
+            scores.append(self._model.scorer.scores(values[rows, [a.target for each in block for a in each]]))
+        answers, counts = (
+            [answer for each in found for answer in each],
+            np.array(list(map(len, found)), np.intp),
         )
+        translated = np.array([bool(each) and each is not assigner.fallback for each in found], bool)
+        kept = np.concatenate(scores) * np.repeat(translated, counts) if len(scores) > 1 else scores[0]
+        targets = np.array([answer.target for answer in answers], np.intp)
+        return Ranked(sets, np.r_[0, counts.cumsum()], targets, kept, translated, answers)
 
-    def _table(self, tags: NDArray[np.integer]) -> tuple[TagTable, Assigner | None]:
-        table = self._scorer.table([self.tags[tag] for tag in tags])
-        self.supported[tags] = table.supported
-        if isinstance(self._select, AssignOptions):
-            return table, Assigner(self._model, self._select)
-        return table, None
+    def _best(self, sets: NDArray[np.int32], texts: Sparse) -> Ranked:
+        scorer, top = self._model.scorer, self._top
+        counts, targets, kept = [np.zeros(0, np.intp)], [np.zeros(0, np.intp)], [np.zeros(0, np.float32)]
+        for values in self._values(texts):
+            if top is not None and top <= _MOST_BY_INSERTION:
+                rows, columns, best = best_columns(
+                    np.ascontiguousarray(values), np.float32(scorer.floor), top
+                )
+            else:
+                order = np.argsort(-values, axis=1, kind="stable")[:, :top]
+                ordered = np.take_along_axis(values, order, axis=1)
+                wanted = np.ones(order.shape, bool) if top is None else ordered > scorer.floor
+                rows, columns, best = wanted.nonzero()[0], order[wanted], ordered[wanted]  # type: ignore[assignment]
+            counts.append(np.bincount(rows, minlength=len(values)))
+            targets.append(columns.astype(np.intp))
+            kept.append(scorer.scores(best))
+        starts, scores = np.r_[0, np.concatenate(counts).cumsum()], np.concatenate(kept)
+        translated = np.diff(np.r_[0, (scores > 0).cumsum()][starts]) > 0
+        return Ranked(sets, starts, np.concatenate(targets), scores, translated)
 
-    def _blocks(self, items: Sparse, first: int) -> Iterator[Assigned]:
-        if self._whole is None:
-            used = np.unique(items.indices)
-            if len(used) > self._most_tags and (half := items.shape[0] // 2):
-                yield from self._blocks(items[:half], first)
-                yield from self._blocks(items[half:], first + half)
-                return
-            items = items[:, used]
-        table, assigner = self._whole or self._table(used)
+    def _values(self, texts: Sparse) -> Iterator[Dense]:
+        """The items' values, a block at a time. A block lasts until the next is asked for."""
+        used = np.flatnonzero(np.bincount(texts.indices, minlength=1))
+        if len(used) * self._size > _TABLE_CELLS and (half := texts.shape[0] // 2):
+            yield from self._values(texts[:half])
+            yield from self._values(texts[half:])
+            return
+        meanings, entries = self._book.meanings(used)
+        columns = np.zeros(texts.shape[1], np.int32)
+        columns[used] = np.arange(len(used))
+        uses = Sparse((texts.data, columns[texts.indices], texts.indptr), shape=(texts.shape[0], len(used)))
+        items, table = items_by_tags(uses, meanings), self._book.tags.table(entries)
+        items.eliminate_zeros()
         step = max(1, _BLOCK_CELLS // self._size)
         summed = np.empty((step, table.rows.shape[1]), np.float32)
         for start in range(0, items.shape[0], step):
             block = items[start : start + step]
-            sum_rows(block.indptr, block.indices, block.data, table.rows, summed)
-            values = self._scorer.finish_block(summed[: block.shape[0]], block, table)
-            found = assigner.assign(values, block, table) if assigner else self._best(values)
-            yield Assigned(found.items + (first + start), found.targets, found.scores)
-
-    def _best(self, values: Dense) -> Assigned:
-        scorer, top = self._scorer, self._select
-        assert not isinstance(top, AssignOptions)
-        if top is not None and top <= _MOST_BY_INSERTION:
-            rows, columns, kept = best_columns(np.ascontiguousarray(values), np.float32(scorer.floor), top)
-            return Assigned(rows.astype(np.intp), columns.astype(np.intp), scorer.scores(kept))
-        order = np.argsort(-values, axis=1, kind="stable")[:, :top]
-        ordered = np.take_along_axis(values, order, axis=1)
-        wanted = np.ones(order.shape, bool) if top is None else ordered > scorer.floor
-        return Assigned(wanted.nonzero()[0], order[wanted], scorer.scores(ordered[wanted]))
+            sum_rows(
+                block.indptr.astype(np.int32), block.indices.astype(np.int32), block.data, table.rows, summed
+            )
+            yield self._model.scorer.finish_block(summed[: block.shape[0]], block, table)

@@ -1,7 +1,7 @@
 """One translation of one table, a part at a time."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from genrebridge.errors import InputError
+from genrebridge.model.confidence import SURE
 from genrebridge.model.model import Model
 from genrebridge.numeric.arrays import Sparse
 from genrebridge.tables.items import default_system
@@ -18,11 +19,12 @@ from genrebridge.tables.names import find_column
 from genrebridge.tables.reading import TableSource, csv_separator, table_name
 from genrebridge.tables.tag_rows import item_batches, item_names, tag_cells
 from genrebridge.tables.writing import Destination, write_batches
+from genrebridge.translation.assignment import AssignOptions, least_confidence
 from genrebridge.translation.catalogue.coding import Codes, Entries, ItemCodes, TextCodes
 from genrebridge.translation.catalogue.options import CatalogueOptions
 from genrebridge.translation.catalogue.ranking import Ranked, Ranker
-from genrebridge.translation.catalogue.summary import Summary, unmatched_tags
-from genrebridge.translation.catalogue.tag_book import TagBook
+from genrebridge.translation.catalogue.summary import Summary, doubtful_tags, unmatched_tags
+from genrebridge.translation.catalogue.text_book import TextBook
 
 Progress = Callable[[str, float, float], None]  # the stage, the work done and the stage's whole work
 SCHEMA = pl.Schema(
@@ -35,6 +37,7 @@ SCHEMA = pl.Schema(
         "iri": pl.String,
     }
 )
+ASSIGNED_SCHEMA = pl.Schema({**SCHEMA, "confidence": pl.Float64, "how": pl.String})
 TAG_SEPARATOR = "; "
 
 _CHUNK_ITEMS = 1 << 15
@@ -52,12 +55,11 @@ class CatalogueRun:
         self._model, self._source, self._options = model, source, options
         self._progress = progress or (lambda stage, done, total: None)
         self._texts = TextCodes()
-        self._book = TagBook(model, _source_system(model, source, options.system))
-        self._ranker = Ranker(model, self._book, options.select)
+        self._book = TextBook(model, _source_system(model, source, options.system))
+        self._ranker = Ranker(model, self._book, options.select, with_scores=options.add_column is None)
         self._targets = _target_columns(model, options.lang)
         self._counts = np.zeros(0, np.intp)
-        self._items = self._translated = self._untagged = 0
-        self._supported: set[str] = set()
+        self._items = self._translated = self._untagged = self._answers = self._sure = 0
 
     def batches(self) -> Iterator[pl.DataFrame]:
         """The result in parts, at least one, with items in the order of their first rows."""
@@ -69,16 +71,19 @@ class CatalogueRun:
         write_batches(self.batches(), destination, format, csv_separator=separator)
 
     def summary(self) -> Summary:
-        book = self._book
-        supported = np.array([anchored.tag.iri in self._supported for anchored in book.tags], bool)
+        book, counts, assigner = self._book, self._counts.tolist(), self._ranker.assigner
+        least = assigner.least if assigner else least_confidence(self._model, None)
         return Summary(
             self._items,
             self._translated,
             self._untagged,
-            unmatched_tags(book, supported, self._counts),
+            unmatched_tags(book, counts, least),
             self.layout,
             tuple(sorted(book.left_out)),
             tuple(sorted(book.unknown_systems)),
+            self._answers,
+            self._sure,
+            doubtful_tags(book, counts, least, self._model.derivation.targets) if assigner else (),
         )
 
     def _scores(self) -> Iterator[pl.DataFrame]:
@@ -93,38 +98,43 @@ class CatalogueRun:
         matrix = entries.take_matrix((len(items), len(self._texts.texts)))
         self._progress("Matching tags", 0, 1)
         self._book.extend(self._texts.texts)  # before any output, so that a refusal leaves none
-        yield pl.DataFrame(schema=SCHEMA)
+        schema = result_schema(self._options)
+        yield pl.DataFrame(schema=schema)
         for start, ranked in self._ranked(matrix):
             item, place = ranked.by_item()
             names = items.names(start, start + len(ranked.sets))
             scores = pl.Series("score", ranked.scores, pl.Float64).round_sig_figs(6)
             found = self._targets[ranked.targets[place]]
-            yield found.with_columns(names.gather(item), scores.gather(place)).select(SCHEMA.names())
+            details = _details(ranked)[place] if self._ranker.assigner else []
+            yield found.with_columns(names.gather(item), scores.gather(place), *details).select(
+                schema.names()
+            )
             self._progress("Translating", start + len(names), len(items))
 
     def _rows(self, name: str) -> Iterator[pl.DataFrame]:
+        added = self._options.added_columns
         for batch, _, places, codes in self._read("Translating"):
-            if taken := find_column(batch.columns, name):
+            if taken := next(filter(None, (find_column(batch.columns, each) for each in added)), None):
                 raise InputError(
                     f"{table_name(self._source)} already has a column '{taken}': choose another name", [name]
                 )
             entries = Entries()
             entries.add(places, codes)
             matrix = entries.take_matrix((batch.height, len(self._texts.texts)))
-            parts = [self._joined_tags(ranked) for _, ranked in self._ranked(matrix)]
-            yield batch.with_columns(pl.concat([pl.Series([], dtype=pl.String), *parts]).alias(name))
+            empty = pl.DataFrame(schema=dict.fromkeys(added, pl.String))
+            yield batch.hstack(
+                pl.concat([empty, *(self._joined(ranked, added) for _, ranked in self._ranked(matrix))])
+            )
 
-    def _joined_tags(self, ranked: Ranked) -> pl.Series:
-        column = self._targets["label" if self._options.lang else "tag"].gather(ranked.targets)
+    def _joined(self, ranked: Ranked, added: Sequence[str]) -> pl.DataFrame:
+        """For each item, its tags in one text, and their details in others."""
+        tags = self._targets["label" if self._options.lang else "tag"].gather(ranked.targets)
+        columns = [tags, *(_details(ranked).cast(pl.String) if self._options.details else ())]
         sets = np.repeat(np.arange(len(ranked.translated)), np.diff(ranked.starts))
-        joined = (
-            pl.DataFrame({"set": sets, "tags": column})
-            .group_by("set")
-            .agg(pl.col("tags").str.join(TAG_SEPARATOR))
-        )
-        return pl.DataFrame({"set": ranked.sets.astype(np.intp)}).join(
-            joined, "set", "left", maintain_order="left"
-        )["tags"]
+        results = pl.DataFrame({"": sets, **dict(zip(added, columns, strict=True))})
+        joined = results.group_by("").agg(pl.all().str.join(TAG_SEPARATOR))
+        items = pl.DataFrame({"": ranked.sets.astype(np.intp)})
+        return items.join(joined, "", "left", maintain_order="left").drop("")
 
     def _read(self, stage: str) -> Iterator[tuple[pl.DataFrame, int, Codes, Codes]]:
         """Each batch, the number of rows before it, and the row and the code of each of its tags."""
@@ -141,8 +151,6 @@ class CatalogueRun:
         """Each chunk of items, after its first item's number, ranked on all cores and counted."""
         select = self._options.select
         self._book.extend(self._texts.texts)
-        if self._ranker.matches is not self._book.matches:
-            self._ranker = Ranker(self._model, self._book, select)
         ranker, size = self._ranker, self._targets.height
         each = size if select is None else min(select, size) if isinstance(select, int) else 8
         step = max(1, min(_CHUNK_ITEMS, _CHUNK_RESULTS // each))
@@ -153,14 +161,30 @@ class CatalogueRun:
             starts, _in_threads(tasks, min(pl.thread_pool_size(), _MOST_THREADS)), strict=True
         ):
             self._translated += int(ranked.translated[ranked.sets].sum())
+            if ranked.answers:
+                uses = np.repeat(np.bincount(ranked.sets) * ranked.translated, np.diff(ranked.starts))
+                self._answers += int(uses.sum())
+                self._sure += int(uses[[answer.confidence >= SURE for answer in ranked.answers]].sum())
             yield start, ranked
-        self._supported.update(ranker.tags[tag].tag.iri for tag in np.flatnonzero(ranker.supported))
 
     def _counted(self, chunk: Sparse) -> Sparse:
         self._items += chunk.shape[0]
         self._untagged += int((np.diff(chunk.indptr) == 0).sum())
+        in_order = chunk.copy() if self._ranker.assigner else chunk
+        chunk.sum_duplicates()
         self._counts += np.bincount(chunk.indices, minlength=chunk.shape[1])
-        return chunk
+        return in_order
+
+
+def result_schema(options: CatalogueOptions) -> pl.Schema:
+    """The columns of a result that has a row for each item and target tag."""
+    return ASSIGNED_SCHEMA if isinstance(options.select, AssignOptions) else SCHEMA
+
+
+def _details(ranked: Ranked) -> pl.DataFrame:
+    columns = {"confidence": [a.confidence for a in ranked.answers], "how": [a.how for a in ranked.answers]}
+    details = pl.DataFrame(columns, {name: ASSIGNED_SCHEMA[name] for name in columns})
+    return details.with_columns(pl.col("confidence").round(3))
 
 
 def _in_threads(tasks: Iterable[Callable[[], _Result]], threads: int) -> Iterator[_Result]:

@@ -1,0 +1,117 @@
+"""What each target tag covers: the genres, places and words that its owner meant it to take."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
+from genrebridge.mapper.derivation import Derivation
+from genrebridge.mapper.reading.terms import Role
+
+NOTHING = -1  # the target of a decision that a tag has no match
+_DEPTH = 0.001  # of two tags that cover a genre alike, the one nearer the top takes it
+
+
+class Cover(NamedTuple):
+    """A target tag takes what lies at or under some node, if that has all these words and places too."""
+
+    target: int
+    strength: float
+    conditions: frozenset[str] = frozenset()
+    places: tuple[str, ...] = ()
+    is_exact: bool = False  # the target tag is the node itself
+    decided_on: str | None = None  # the name of the source tag whose decision this carries
+
+
+Covers = dict[str, list[Cover]]  # by the IRI of a genre or a place, or by a word
+
+
+class Coverage:
+    """`narrower` holds, under each genre, the target tags that are one kind of it."""
+
+    def __init__(self, derivation: Derivation, headings: set[int]) -> None:
+        self._paths, self._places = derivation.paths, derivation.knowledge.places
+        self._shares: Mapping[str, float] = derivation.parameters.numbers("cover")
+        self.covers: Covers = defaultdict(list)
+        self.narrower: Covers = defaultdict(list)
+        for position, target in enumerate(derivation.anchored_targets):
+            if target.is_music and position not in headings:
+                for node, cover in self._of(position, target):
+                    self.covers[node].append(cover)
+        for node, covers in list(self.covers.items()):
+            for cover in covers:
+                weak = Cover(cover.target, cover.strength * self._shares["narrower"])
+                if cover.conditions or cover.places:
+                    self.narrower[node].append(weak)
+                for parent, kind, _ in self._paths.steps(node) if cover.is_exact else ():
+                    if kind == "subgenre":
+                        self.narrower[parent].append(weak)
+
+    def _of(self, position: int, target: AnchoredTag) -> Iterator[tuple[str, Cover]]:
+        shares, strength = self._shares, 1 - _DEPTH * len(target.lineage)
+        is_list = len({(each.senses, each.conditions) for each in target.meanings}) > 1
+        strength *= shares["in-list"] if is_list else 1
+        for meaning in (*target.meanings, *filter(None, [target.whole])):
+            if meaning.rule in (Rule.PLACE, None):
+                yield from self._without_head(meaning, Cover(position, strength, is_exact=not is_list))
+                continue
+            cover = Cover(
+                position, strength, meaning.conditions, meaning.places, meaning.named and not is_list
+            )
+            if meaning.rule is Rule.HINT:
+                yield from self._without_head(meaning, Cover(position, strength))
+                cover = Cover(position, strength * shares["hint"], places=meaning.places)
+            elif meaning.rule is Rule.RELATIVES:
+                yield from self._without_head(meaning._replace(places=()), Cover(position, strength))
+            yield from self._with_head(meaning, self._in_branch(cover, meaning, target))
+
+    def _in_branch(self, cover: Cover, meaning: Meaning, target: AnchoredTag) -> Cover:
+        """Under a parent that it is no kind of, a tag covers less; under a place, only that place's."""
+        parents = [
+            each for parent in target.parents for each in parent.meanings if each.senses or each.places
+        ]
+        above = self._paths.above(meaning.senses[0])
+        if not parents or any(sense in above for each in parents for sense in each.senses[:1] if each.named):
+            return cover
+        first, music_of = parents[0], self._places.music_of
+        places = first.places or (tuple(music_of.get(first.senses[0], ()))[:1] if first.named else ())
+        if places and music_of.keys().isdisjoint(above) and meaning.senses[0] not in self._places.of_genre:
+            return cover._replace(places=cover.places or places, is_exact=False)
+        return cover._replace(strength=cover.strength * self._shares["misfiled"])
+
+    def _with_head(self, meaning: Meaning, cover: Cover) -> Iterator[tuple[str, Cover]]:
+        shares, term = self._shares, meaning.term
+        yield from ((genre, cover._replace(is_exact=False)) for genre in meaning.listed)
+        if term.roles & Role.CATCH_ALL and not meaning.named:
+            cover = cover._replace(strength=cover.strength * shares["catch-all"])
+        elif term.asides and meaning.rule is not Rule.LINK:
+            cover = cover._replace(
+                strength=cover.strength * shares["with-brackets"],
+                is_exact=cover.is_exact and not meaning.listed,
+            )
+        first, *others = meaning.senses
+        yield first, cover
+        loose = cover._replace(is_exact=False)
+        yield from (
+            (sense, loose._replace(strength=cover.strength * shares["other-sense"])) for sense in others
+        )
+        for wider, kind, share in self._paths.steps(first):
+            if kind == "stands-for":
+                yield wider, loose._replace(strength=cover.strength * share)
+        if meaning.named:
+            yield from ((place, cover) for place in self._places.music_of.get(first, ()))
+
+    def _without_head(self, meaning: Meaning, cover: Cover) -> Iterator[tuple[str, Cover]]:
+        if meaning.places and not meaning.term.unknown:
+            place = meaning.places[0]
+            cover = cover._replace(
+                conditions=meaning.conditions, is_exact=cover.is_exact and not meaning.conditions
+            )
+            yield from ((node, cover) for node in (place, *self._places.genres.get(place, ())))
+        elif meaning.conditions:
+            yield (
+                min(meaning.conditions),
+                Cover(
+                    cover.target, cover.strength * self._shares["word"], meaning.conditions, meaning.places
+                ),
+            )

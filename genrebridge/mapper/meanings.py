@@ -1,0 +1,108 @@
+"""What a term means by its own words."""
+
+from collections.abc import Iterable, Sequence
+
+from genrebridge.mapper.anchored import Meaning, Rule
+from genrebridge.mapper.knowledge import Knowledge
+from genrebridge.mapper.names import Names
+from genrebridge.mapper.paths import Paths
+from genrebridge.mapper.reading.terms import Part, Role, Term
+
+_BESIDE_A_PLACE = Role.PLACE | Role.NATIONALITY | Role.WITHOUT_SAY | Role.MANNER | Role.GENRE | Role.HINT
+
+
+class TermMeanings:
+    """The head decides. A modifier or a place picks among its subgenres, and never outweighs it."""
+
+    def __init__(self, knowledge: Knowledge, names: Names, paths: Paths, world: str | None) -> None:
+        self._world = (world,) if world else ()  # the genre of any place
+        self._knowledge, self._names, self._paths = knowledge, names, paths
+
+    def prepare(self, terms: Iterable[Term]) -> None:
+        """Match all the parts of these terms at once. `of` needs this done first."""
+        forms, modified = set(), set()
+        for term in terms:
+            forms.add(term.head_form)
+            if parts := term.others + term.asides:
+                modified.add(term.head_form)
+                for part in parts:
+                    forms.update((part.genre, part.place, part.word if part.roles & Role.HINT else ""))
+        self._names.ask_forms(forms)
+        self._names.ask_subgenres(genre for form in modified for genre in self._names.of_form[form].genres)
+
+    def of(self, term: Term) -> Meaning:
+        named, others = self._names.of_form, term.others
+        senses = named[term.head_form].genres
+        if senses and not others and not term.asides:
+            return Meaning(term, Rule.LABEL, senses, not term.roles & Role.CATCH_ALL)
+        # The word of a place, or of a qualifier, may complete a name too: `UK drill`, `early jazz`.
+        for part in others if senses else ():
+            if narrower := self._narrower(senses, part):
+                self._names.ask_subgenres(narrower)
+                senses, others = narrower, tuple(each for each in others if each is not part)
+        listed = (
+            tuple(genre for part in term.asides for genre in self._narrower(senses, part)) if senses else ()
+        )
+        places = tuple(place for part in others for place in named[part.place].places)
+        conditions = frozenset(
+            word for part in others if not part.place or part.word for word in part.key.split()
+        )
+        flavours = (part for part in (*others, *term.asides) if not part.place)
+        seconds = tuple(dict.fromkeys(genre for part in flavours for genre in self._suggested(part)))
+        if senses:
+            is_named = not others and not term.roles & Role.CATCH_ALL
+            return Meaning(
+                term,
+                Rule.LABEL if is_named else Rule.PARTS,
+                senses,
+                is_named,
+                conditions,
+                places,
+                seconds,
+                listed,
+            )
+        if seconds and not term.roles & Role.SUBJECT:
+            return Meaning(term, Rule.HINT, seconds[:1], False, conditions, places)
+        if places and not term.unknown and not term.roles & ~_BESIDE_A_PLACE:
+            return Meaning(term, Rule.PLACE, self._music_of(places, term), False, conditions, places)
+        return Meaning(term, conditions=conditions, places=places)
+
+    def joined(self, term: Term, head: Term) -> Meaning | None:
+        """What a term means when it stands before another, if together they are one term."""
+        words = (part.text for each in (term, head) for part in (*reversed(each.others), each.head) if part)
+        both, *more = self._knowledge.reader.read(" ".join(words)).terms
+        self.prepare([both])
+        return None if more else self.of(both)
+
+    def is_regional(self, genre: str) -> bool:
+        return not self._knowledge.places.music_of.keys().isdisjoint(self._paths.above(genre))
+
+    def _narrower(self, senses: Sequence[str], part: Part) -> tuple[str, ...]:
+        """The subgenres of any of the senses that the part names with it."""
+        subgenres, above = self._names.subgenres, self._paths.above
+        found = (
+            each
+            for sense in senses
+            for each in sorted(subgenres[sense].get(part.key, ()))
+            if sense in above(each)
+        )
+        return tuple(each for each in dict.fromkeys(found) if each not in senses)
+
+    def _suggested(self, part: Part) -> tuple[str, ...]:
+        named = self._names.of_form
+        if part.roles & Role.HINT:
+            return named[part.word].suggested or named[part.genre].genres[:1]
+        # As a manner, `garage` or `progressive` does not bring the genre that it names alone.
+        return () if part.roles & (Role.MANNER | Role.DESCRIPTOR) else named[part.genre].genres[:1]
+
+    def _music_of(self, places: Sequence[str], term: Term) -> tuple[str, ...]:
+        """The genre that is the music of the place, or of the nearest around it. A bare nationality has none."""
+        known = self._knowledge.places
+        if term.roles & Role.NATIONALITY and not term.roles & Role.FILLER:
+            return ()
+        for place in self._paths.above(places[0]):
+            if place in known.home_markets:
+                return ()
+            if place in known.genres:
+                return (known.genres[place][0],)
+        return self._world

@@ -1,0 +1,272 @@
+"""The one matcher: the routes from a tag to the target's tags, the best first."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import lru_cache
+from typing import NamedTuple
+
+from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
+from genrebridge.mapper.counterparts import SAME_CONCEPT, SAME_FORM, SAME_LINK, Counterparts
+from genrebridge.mapper.coverage import Cover, Coverage, Covers
+from genrebridge.mapper.derivation import Derivation
+from genrebridge.mapper.paths import Path
+from genrebridge.mapper.reading.terms import Change, Role
+from genrebridge.text.spelling import likeness
+from genrebridge.text.words import fold
+
+_REMEMBERED = 1 << 12
+
+
+class Way(Enum):
+    """How a route reaches its target tag."""
+
+    SAME_LINK = "same link"
+    SAME_NAME = "same name"
+    SAME_GENRE = "same genre"
+    BROADER = "broader"  # than the head
+    PARENT = "parent"  # by the tag's parent in its own vocabulary
+    SECOND = "second genre"
+    PLACE = "place"
+    WORD = "word"
+    NEIGHBOUR = "neighbour"
+    NARROWER = "narrower"
+    ALIKE = "alike"  # by the prior's weights alone
+    CARRIED = "carried"  # by a decision on another tag
+    DECIDED = "decided"
+    LEARNED = "learned"
+
+
+SAME = frozenset({Way.SAME_LINK, Way.SAME_NAME, Way.SAME_GENRE})
+
+
+class Route(NamedTuple):
+    """For the ways in `SAME`, the strength is the counterpart's level."""
+
+    target: int
+    strength: float
+    way: Way
+    path: Path | None = None
+    decided_on: str | None = None
+    by_alias: bool = False
+
+
+class Placement(NamedTuple):
+    """Where one sense of one term can go."""
+
+    meaning: Meaning | None
+    sense: str | None
+    routes: Sequence[Route]
+
+
+@dataclass(frozen=True, eq=False)
+class Carried:
+    """People's decisions, as covers of genres, of heads by their words, and of source tags by IRI."""
+
+    by_node: Covers
+    by_words: Covers
+    by_tag: Covers
+
+
+Placements = list[list[Placement]]  # for each term of a tag, one for each of its senses
+
+
+class Placer:
+    def __init__(self, derivation: Derivation, headings: Sequence[int]) -> None:
+        self._derivation, self._paths, self._places = (
+            derivation,
+            derivation.paths,
+            derivation.knowledge.places,
+        )
+        self._headings = set(headings)
+        self._counterparts, self._coverage = Counterparts(derivation), Coverage(derivation, self._headings)
+        parameters = derivation.parameters
+        self._starts = parameters.numbers("start")
+        self._step, self._met = parameters.number("step-subgenre"), parameters.number("cover-condition")
+        self._least, self._rival = parameters.number("route-least-strength"), parameters.number("route-rival")
+        self._upward: dict[str, list[tuple[Path, Cover]]] = {}
+        self._sideways: dict[str, list[Route]] = {}
+        self.place = lru_cache(_REMEMBERED)(self._place)
+
+    def _place(self, tag: AnchoredTag, carried: Carried | None) -> Placements:
+        """A tag with a counterpart has one term, whatever it lists."""
+        same = self._same(tag)
+        terms = [
+            [
+                Placement(meaning, sense, self._routes(tag, meaning, sense, carried))
+                for sense in meaning.senses or (None,)
+            ]
+            for meaning in tag.meanings
+        ]
+        if same:
+            others = [route for term in terms for placement in term for route in placement.routes]
+            meaning = tag.meaning
+            sense = meaning.senses[0] if meaning and meaning.senses else None
+            return [
+                [Placement(meaning, sense, [*same, *_strongest(others, {route.target for route in same})])]
+            ]
+        if tag.whole and (whole := self._routes(tag, tag.whole, tag.whole.senses[0], carried)):
+            if whole[0].path and not whole[0].path.steps and whole[0].way is not Way.NARROWER:
+                return [[Placement(tag.whole, tag.whole.senses[0], whole)]]
+        return terms
+
+    def _same(self, tag: AnchoredTag) -> list[Route]:
+        """The target tags that have the tag's name or link. With any, those that are its genre too."""
+        found = self._counterparts.of(tag)
+        routes = {
+            target: Route(
+                target, level, Way.SAME_LINK if level == SAME_LINK else Way.SAME_NAME, by_alias=by_alias
+            )
+            for target, (level, by_alias) in found.items()
+            if target not in self._headings
+        }
+        if not routes:
+            return []
+        meaning = tag.meaning
+        for cover in self._coverage.covers.get(meaning.senses[0], ()) if meaning and meaning.named else ():
+            if cover.is_exact and (cover.target not in routes or routes[cover.target].by_alias):
+                routes[cover.target] = Route(cover.target, SAME_CONCEPT, Way.SAME_GENRE)
+        return sorted(routes.values(), key=lambda route: self._preference(tag, route), reverse=True)
+
+    def _preference(self, tag: AnchoredTag, route: Route) -> tuple[float, bool, int, int, float]:
+        """Among counterparts: the likest, then one in the same branch, in its own family, and spelled alike."""
+        target, meaning = self._derivation.anchored_targets[route.target], tag.meaning
+        level = route.strength
+        if level == SAME_FORM and meaning and meaning.term.changes & Change.TRANSLATED:
+            level = SAME_CONCEPT  # a translation gives the genre, and not one of its names
+        ours, theirs = ({each.reading.form for each in side.parents} for side in (tag, target))
+        above = self._paths.above(target.anchors[0].concept) if target.anchors else {}
+        misfiled = sum(bool(each.anchors) and each.anchors[0].concept not in above for each in target.parents)
+        spelling = likeness(fold(tag.tag.label), fold(target.tag.label)) if level < SAME_FORM else 0
+        return level, not route.by_alias, len(ours & theirs), -misfiled, spelling - len(target.lineage) / 100
+
+    def _routes(
+        self, tag: AnchoredTag, meaning: Meaning, sense: str | None, carried: Carried | None
+    ) -> list[Route]:
+        words = meaning.conditions.union(meaning.term.head.text.split() if meaning.term.head else ())
+        homes = self._places.of_genre.get(sense, ()) if sense and meaning.rule is not Rule.PLACE else ()
+        places = {each for place in (*meaning.places, *homes) for each in self._paths.above(place)}
+        routes: list[Route] = []
+        starts = list(self._starting_points(tag, meaning, sense, homes))
+        for start, share, way in starts:
+            for path, cover in self._reached(start, carried):
+                if way is Way.PLACE and path.steps and not _climbs(meaning):
+                    continue
+                if cover.conditions <= words and places.issuperset(cover.places):
+                    routes.append(self._route(path, cover, share, way, meaning))
+        if carried:
+            routes += self._carried_by_name(tag, meaning, carried)
+        if sense and not any(route.way is not Way.PLACE or meaning.rule is Rule.PLACE for route in routes):
+            genre, share = next(
+                (start, share) for start, share, _ in starts if start in self._derivation.pivot.index
+            )
+            routes += (route._replace(strength=route.strength * share) for route in self._around(genre))
+        return self._narrowest_first(_strongest(routes))
+
+    def _route(self, path: Path, cover: Cover, share: float, way: Way, meaning: Meaning) -> Route:
+        strength = (
+            share * path.strength * cover.strength * self._met ** bool(cover.conditions or cover.places)
+        )
+        if cover.decided_on is not None:
+            return Route(cover.target, strength, Way.CARRIED, path, cover.decided_on)
+        is_same = cover.is_exact and not path.steps
+        if is_same and (
+            (way is Way.BROADER and meaning.named)
+            or (share == 1 and way is Way.PLACE and not meaning.conditions)
+        ):
+            way = Way.SAME_GENRE
+        return Route(cover.target, strength, way, path)
+
+    def _starting_points(
+        self, tag: AnchoredTag, meaning: Meaning, sense: str | None, homes: Sequence[str]
+    ) -> Iterator[tuple[str, float, Way]]:
+        starts = self._starts
+        if meaning.rule is Rule.PLACE:
+            yield meaning.places[0], 1.0, Way.PLACE
+            if sense:
+                yield self._derivation.genre_of_any_place or sense, starts["any-place"], Way.PLACE
+        elif sense:
+            yield sense, 1.0, Way.PARENT if meaning.rule is Rule.RELATIVES else Way.BROADER
+            is_tradition = not self._places.music_of.keys().isdisjoint(self._paths.above(sense))
+            for place in (*meaning.places, *homes) if is_tradition else meaning.places:
+                yield place, starts["home-of-tradition" if is_tradition else "place"], Way.PLACE
+            yield from ((genre, starts["second-genre"], Way.SECOND) for genre in meaning.seconds)
+            for parent in (each for parent in tag.parents for each in parent.meanings if each.named):
+                yield parent.senses[0], starts["parent"], Way.PARENT
+        if not meaning.term.roles & Role.SUBJECT:
+            yield from ((word, 1.0, Way.WORD) for word in meaning.conditions if word in self._coverage.covers)
+
+    def _reached(self, start: str, carried: Carried | None) -> list[tuple[Path, Cover]]:
+        if (reached := self._upward.get(start)) is None:
+            reached = self._upward[start] = _along(self._paths.above(start).values(), self._coverage.covers)
+        return reached + _along(self._paths.above(start).values(), carried.by_node) if carried else reached
+
+    def _around(self, genre: str) -> list[Route]:
+        """For a genre with no broader tag in the target: the nearest tags beside or under it."""
+        if (routes := self._sideways.get(genre)) is None:
+            routes, least = [], self._least
+            for path in self._paths.around(genre, least):
+                if path.strength < least:
+                    break
+                beside = (
+                    cover
+                    for cover in self._coverage.covers.get(path.end, ())
+                    if not (cover.conditions or cover.places)
+                )
+                found = [
+                    Route(cover.target, path.strength * cover.strength, Way.NEIGHBOUR, path)
+                    for cover in beside
+                ]
+                for cover in self._coverage.narrower.get(path.end, ()) if path.is_upward else ():
+                    way = Way.NEIGHBOUR if path.steps else Way.NARROWER
+                    found.append(Route(cover.target, path.strength * cover.strength, way, path))
+                routes += found
+                least = max([least, *(route.strength * self._rival for route in found)])
+            self._sideways[genre] = routes
+        return routes
+
+    def _carried_by_name(self, tag: AnchoredTag, meaning: Meaning, carried: Carried) -> Iterator[Route]:
+        """The decisions on the tags that this one is built on, and on its ancestors in its vocabulary."""
+        term, nearness = meaning.term, dict[str, int]()
+        for part in [term.head] if term.head else term.others:
+            words = part.text.split()
+            nearness |= {" ".join(words[extra:]): extra for extra in range(len(words))}
+        found = [
+            (cover, steps) for text, steps in nearness.items() for cover in carried.by_words.get(text, ())
+        ]
+        for steps, generation in enumerate(tag.lineage, meaning.rule is not Rule.RELATIVES):
+            found += (
+                (cover, steps) for above in generation for cover in carried.by_tag.get(above.tag.iri, ())
+            )
+        for cover, steps in found:
+            yield Route(cover.target, cover.strength * self._step**steps, Way.CARRIED, None, cover.decided_on)
+
+    def _narrowest_first(self, routes: list[Route]) -> list[Route]:
+        """A tag reached by a second parent beats its own ancestor, reached by the main one."""
+        best = routes[0] if len(routes) > 1 else None
+        for place, route in enumerate(routes) if best and best.path and best.way is Way.BROADER else ():
+            assert best and best.path
+            if route.strength < best.strength * self._rival:
+                break
+            if route.path and route.way in (Way.BROADER, Way.CARRIED) and route.path.end != best.path.end:
+                if best.path.end in self._paths.above(route.path.end):
+                    return [route, *routes[:place], *routes[place + 1 :]]
+        return routes
+
+
+def _climbs(meaning: Meaning) -> bool:
+    """A bare nationality, or a place in a home market, goes only to a target tag that names it."""
+    return meaning.rule is not Rule.PLACE or bool(meaning.senses)
+
+
+def _along(paths: Iterable[Path], covers: Mapping[str, list[Cover]]) -> list[tuple[Path, Cover]]:
+    return [(path, cover) for path in paths for cover in covers.get(path.end, ())]
+
+
+def _strongest(routes: list[Route], taken: Iterable[int] = ()) -> list[Route]:
+    """The strongest route to each target tag, the strongest first."""
+    if len(routes) < 2 and not taken:
+        return routes
+    seen = set(taken)
+    ordered = sorted(routes, key=lambda route: (-route.strength, route.target))
+    return [route for route in ordered if not (route.target in seen or seen.add(route.target))]  # type: ignore[func-returns-value]

@@ -1,0 +1,136 @@
+"""The phrases that the reader knows in English: the pivot's names, and the lexicon's words and places."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from genrebridge.mapper.reading.terms import Part, Role
+from genrebridge.text.lists import without_brackets
+from genrebridge.text.spelling import NearWords
+from genrebridge.text.words import AND, Words, basic_words, form_of, joined_words, singular
+
+LONGEST_PHRASE = 7  # words
+CONJUNCTION = Part(AND, Role.FILLER)
+_PRODUCTIVE = 4  # a genre that ends this many other names is a head that people coin with
+_NAMES_NO_GENRE = Role.QUALIFIER | Role.DESCRIPTOR | Role.SUBJECT | Role.CATCH_ALL
+
+
+@dataclass(eq=False)
+class Lexicon:
+    """It says which runs of words are phrases, and of which kind. The graph says what they mean.
+
+    Keys are words run together. A genre also has its sorted words, and their singulars, as keys.
+    """
+
+    words: dict[str, tuple[str, int]] = field(default_factory=dict)  # the usual spelling, and the roles
+    places: dict[str, tuple[str, int]] = field(default_factory=dict)
+    genres: dict[str, str] = field(default_factory=dict)  # the name's form
+    heads: list[str] = field(default_factory=list)  # the productive ones
+    joined: list[str] = field(default_factory=list)  # the forms of names with `and` in them
+    name_words: list[str] = field(default_factory=list)  # the words of names of several words
+
+    def add_word(self, label: str, usual: str, roles: int) -> None:
+        table = self.places if roles & Role.PLACE else self.words
+        if key := "".join(basic_words(label)):
+            spelling, known = table.get(key, (" ".join(basic_words(usual)), 0))
+            table[key] = spelling, known | roles
+
+    def add_genres(self, names: Iterable[str]) -> dict[str, str]:
+        """Learn these names, the most important first, after all words. Gives the form of each."""
+        spelled = {name: basic_words(without_brackets(name)[0]) or basic_words(name) for name in names}
+        bare = {name: self.bare(words) for name, words in spelled.items()}
+        endings = Counter(words[-1] for words in set(bare.values()) if len(words) > 1)
+        heads = {word for word, count in endings.items() if count >= _PRODUCTIVE}
+        forms: dict[str, str] = {}
+        for name, words in bare.items():
+            # `early music` needs both its words, though `house music` does not.
+            if len(words) == 1 and words[0] not in heads and self.roles(words[0]) & _NAMES_NO_GENRE:
+                words = bare[name] = spelled[name]
+            if words:
+                form = self.genres.get("".join(words)) or form_of(words)
+                if form in self.genres and "".join(words) not in self.genres:  # `jazz rock`, then `rock jazz`
+                    form = " ".join(words) if form != " ".join(words) else "".join(words)
+                forms[name] = self.genres["".join(words)] = form
+                self.genres.setdefault(form_of(words), form)
+        for name, form in forms.items():
+            for key in ("".join(spelled[name]), *([_stems(bare[name])] if len(bare[name]) > 1 else ())):
+                self.genres.setdefault(key, form)
+        self.joined = sorted({form for name, form in forms.items() if AND in joined_words(name)})
+        self.heads = sorted(heads.intersection(self.genres))
+        self.name_words = sorted({word for words in bare.values() if len(words) > 1 for word in words})
+        return forms
+
+    def roles(self, word: str) -> int:
+        return self.words.get(word, ("", 0))[1]
+
+    def written_out(self, word: str) -> Words:
+        """The word, or the one that it is short for: `progressive` for `prog`."""
+        usual, roles = self.words.get(word, ("", 0))
+        return (usual,) if roles & Role.MANNER and usual.startswith(word) and " " not in usual else (word,)
+
+    def bare(self, words: Iterable[str]) -> Words:
+        """The words that say which genre is meant."""
+        fillers = self.fillers
+        return tuple(word for word in words if word not in fillers)
+
+    def name_key(self, text: str) -> str:
+        """What two spellings of one name share, whatever their spaces and fillers."""
+        return "".join(self.bare(basic_words(text)))
+
+    def part(self, words: Words) -> Part | None:
+        """The phrase that these words are, if they are one."""
+        if AND in words:  # `drum and bass` is a name, but `jazz and blues` is not jazz blues
+            part = self.part(tuple(word for word in words if word != AND)) if len(words) > 1 else CONJUNCTION
+            return part if part and (not part.genre or part.genre in self.joined) else None
+        key = "".join(words)
+        word, roles = self.words.get(key) or ("", 0)
+        place, place_roles = self.places.get(key) or ("", 0)
+        genre = self.genres.get(key) or (self._loosely(words) if len(words) > 1 else "")
+        if not (genre or roles or place) and (stem := singular(key)) != key:
+            stem = stem if stem in self.genres or stem in self.words else stem.removesuffix("ie") + "y"
+            genre, (word, roles) = self.genres.get(stem, ""), self.words.get(stem) or ("", 0)
+        roles |= place_roles | (Role.GENRE if genre else 0)
+        if not roles and len(words) == 1 and key[0].isdigit():
+            roles = Role.QUALIFIER
+        return Part(" ".join(words), roles, genre, word, place) if roles else None
+
+    def genre(self, words: Words) -> str:
+        """The form of the genre name that these words are, or nothing."""
+        part = self.part(words) if words else None
+        return part.genre if part else ""
+
+    def knows(self, word: str) -> bool:
+        """Whether the word is a phrase, or part of a genre's name."""
+        return word in self._name_words or self.part((word,)) is not None
+
+    @cached_property
+    def fillers(self) -> frozenset[str]:
+        return frozenset({AND, *(key for key, (_, roles) in self.words.items() if roles & Role.FILLER)})
+
+    @cached_property
+    def productive(self) -> frozenset[str]:
+        return frozenset(self.heads)
+
+    @cached_property
+    def near(self) -> NearWords:
+        """The words that a slip may have been meant as."""
+        manners = (key for key, (_, roles) in self.words.items() if roles & Role.MANNER)
+        return NearWords({*self.name_words, *manners, *(key for key in self.genres if " " not in key)})
+
+    @cached_property
+    def _name_words(self) -> frozenset[str]:
+        return frozenset(self.name_words)
+
+    def _loosely(self, words: Words) -> str:
+        """The genre that has these words in any order, or their synonyms or singulars."""
+        genres, bare = self.genres, self.bare(words)
+        if len(bare) < 2:
+            return ""
+        usual = " ".join(self.words.get(word, (word,))[0] for word in bare).split()
+        keys = ("".join(bare), form_of(bare), "".join(usual), form_of(usual), _stems(usual))
+        return next((genres[key] for key in keys if key in genres), "")
+
+
+def _stems(words: Iterable[str]) -> str:
+    return form_of(map(singular, words))

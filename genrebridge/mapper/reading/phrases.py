@@ -1,0 +1,228 @@
+"""From a term's words to its parts: as typed, or translated, split or corrected, whichever reads best."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice, product
+from typing import NamedTuple
+
+from genrebridge.mapper.reading.dictionary import Dictionary, Gloss
+from genrebridge.mapper.reading.lexicon import LONGEST_PHRASE, Lexicon
+from genrebridge.mapper.reading.terms import Change, Part, Role
+from genrebridge.text.english import is_english, is_everyday
+from genrebridge.text.spelling import is_unspaced
+from genrebridge.text.splitter import pieces
+from genrebridge.text.words import AND, Words, fold, letter_runs
+
+_MOST_VERSIONS = 24
+_SHORTEST_SLIP = 3  # letters, in a word that completes a name
+_SHORTEST_GUESS = 5  # in a word that stands alone
+_LONG_WORD = 8  # few words this long lie near another by chance
+_SHORTEST_COINAGE = 3  # before a known ending
+_REMEMBERED = 1 << 16
+_GUESSES = Change.INFLECTED | Change.CORRECTED | Change.SOUNDED | Change.COINED
+
+
+class Version(NamedTuple):
+    """Some words in English."""
+
+    words: Words
+    changes: int = 0
+    head_first: bool = False
+
+
+class Parsed(NamedTuple):
+    parts: tuple[Part, ...]
+    changes: int = 0
+    head_first: bool = False
+
+
+class Phrases:
+    """A whole name beats its parts, and a known word beats an unknown one. Ties go to the text as typed."""
+
+    def __init__(self, lexicon: Lexicon, dictionary: Dictionary) -> None:
+        self._lexicon, self._dictionary = lexicon, dictionary
+        self.part = lru_cache(_REMEMBERED)(lexicon.part)
+        self._meanings = lru_cache(_REMEMBERED)(self._meanings_of)
+        self._guesses = lru_cache(_REMEMBERED)(self._guesses_at)
+        self._slips = lru_cache(_REMEMBERED)(lexicon.near.within)
+
+    def parse(self, words: Words, text: str, *, is_foreign: bool = False) -> Parsed:
+        """The parts of `words`, which are those of `text`. `is_foreign` if that is known not to be English."""
+        whole = self.part(words)
+        if whole and (whole.genre or not is_foreign):
+            return Parsed((whole,))
+        choices = self._translations(words, text, is_foreign)
+        best = self._best(choices)
+        if all(part.roles & ~(Role.DESCRIPTOR | Role.SUBJECT) for part in best.parts):
+            return best
+        has_genre = any(part.genre for part in best.parts)
+        unknown = {part.text for part in best.parts if not part.roles}
+        choices = [list(versions) for versions in choices]
+        for place, versions in enumerate(choices):
+            if len(word := versions[0].words) == 1 and not versions[0].changes:
+                versions += self._completions(choices, place)
+                if word[0] in unknown:
+                    versions += self._guesses(word[0], _spelled(word[0], text), has_genre)
+        return self._best(choices) if any(len(versions) > 1 for versions in choices) else best
+
+    def parts(self, words: Words) -> tuple[Part, ...]:
+        """The longest phrases first, and of those the last, where English has its head."""
+        found: dict[int, Part] = {}
+        free = [True] * len(words)
+        for size in range(min(len(words), LONGEST_PHRASE), 0, -1):
+            for start in range(len(words) - size, -1, -1):
+                end = start + size
+                if all(free[start:end]) and (size == 1 or AND not in (words[start], words[end - 1])):
+                    part = self.part(words[start:end])
+                    if part or size == 1:
+                        found[start] = part or Part(words[start])
+                        free[start:end] = [False] * size
+        return tuple(found[start] for start in sorted(found))
+
+    def _best(self, choices: Sequence[Sequence[Version]]) -> Parsed:
+        versions = map(self._parsed, islice(product(*choices), _MOST_VERSIONS))
+        return min(versions, key=_cost)
+
+    def _parsed(self, versions: Sequence[Version]) -> Parsed:
+        words: Words = ()
+        changes, head_first = 0, False
+        for version in versions:
+            words += version.words
+            changes |= version.changes
+            head_first |= version.head_first
+        if changes:  # a word and the translation of its neighbour may say the same: rock, alternative rock
+            words = tuple(word for at, word in enumerate(words) if word == AND or word not in words[:at])
+        return Parsed(self.parts(words), changes, head_first)
+
+    def _translations(self, words: Words, text: str, is_foreign: bool) -> list[Sequence[Version]]:
+        """For each word, or phrase of another language, the versions that the dictionary is sure of."""
+        dictionary, choices, start = self._dictionary, list[Sequence[Version]](), 0
+        is_foreign = is_foreign or not text.isascii()
+        while start < len(words):
+            for end in range(min(len(words), start + LONGEST_PHRASE), start + 1, -1):
+                phrase = words[start:end]
+                key = "".join(word for word in phrase if word != AND)
+                if dictionary.has(key) and not self.part(phrase):
+                    choices.append(_versions(dictionary.exactly(key), Change.TRANSLATED))
+                    start, is_foreign = end, True
+                    break
+            else:
+                choices.append(self._meanings(words[start], is_foreign))
+                is_foreign = is_foreign or len(choices[-1]) > 1
+                start += 1
+        if is_foreign and len(words) > 1:  # now the false friends before the first foreign word count too
+            return [self._meanings(c[0].words[0], True) if not c[0].changes else c for c in choices]
+        return choices
+
+    def _meanings_of(self, word: str, is_foreign: bool) -> list[Version]:
+        typed, dictionary = [Version((word,))], self._dictionary
+        known = self.part((word,))
+        if word == AND or (known and not is_foreign):
+            return typed
+        if dictionary.has(word) and (is_foreign or not dictionary.is_false_friend(word)):
+            return typed + _versions(dictionary.exactly(word), Change.TRANSLATED)
+        return typed if known else typed + self._compound(word)
+
+    def _compound(self, word: str) -> list[Version]:
+        """A word that is all known pieces and ends in a head. An English word is never cut up."""
+        alphabetic = not is_unspaced(word)
+        found = pieces(word, self._is_piece, alphabetic=alphabetic)
+        if not found or (word.isascii() and is_english(word) and not self._is_compound_name(found)):
+            return []
+        choices = [
+            [Version((piece,))] * self._lexicon.knows(piece)
+            + _versions(self._dictionary.exactly(piece), Change.TRANSLATED)
+            for piece in found
+        ]
+        parsed = self._best(choices)
+        last = next((part for part in reversed(parsed.parts) if not part.roles & Role.FILLER), None)
+        if alphabetic and not (last and self._is_head(last, parsed)):
+            return []
+        words = tuple(word for part in parsed.parts for word in part.text.split())
+        return [Version(words, parsed.changes | Change.SPLIT)]
+
+    def _is_piece(self, piece: str) -> bool:
+        if part := self.part((piece,)):
+            return bool(part.roles & (Role.GENRE | Role.MANNER | Role.PLACE)) or len(piece) > _SHORTEST_SLIP
+        return self._dictionary.has(piece) or (len(piece) > _SHORTEST_SLIP and self._lexicon.knows(piece))
+
+    def _is_compound_name(self, found: Words) -> bool:
+        """Whether a word that English texts use is foreign, and a genre with a filler: `popmusik`."""
+        return len(found) == 2 and bool(self._lexicon.genre(found[:1])) and found[1] in self._lexicon.fillers
+
+    def _is_head(self, part: Part, parsed: Parsed) -> bool:
+        if len(parsed.parts) == 1 or parsed.parts[-1].roles & Role.FILLER:
+            return bool(part.genre)
+        return bool(part.genre) and part.text.rpartition(" ")[2] in self._lexicon.productive
+
+    def _completions(self, choices: Sequence[Sequence[Version]], place: int) -> Iterator[Version]:
+        """The words, one slip from this one, that make a name with its neighbours as they stand."""
+        word = choices[place][0].words[0]
+        known = self.part((word,))
+        if len(choices) == 1 or len(word) < _SHORTEST_SLIP or word == AND:
+            return
+        if known and known.roles & ~(Role.DESCRIPTOR | Role.SUBJECT):
+            return
+        plain = ["".join(each for each in versions[0].words if each != AND) for versions in choices]
+        around = [
+            ("".join(plain[start:place]), "".join(plain[place + 1 : end]))
+            for start in range(max(place - 3, 0), place + 1)
+            for end in range(place + 1, min(place + 4, len(plain)) + 1)
+        ]
+        genres = self._lexicon.genres
+        for other in self._slips(word, 1):
+            if any((before or after) and before + other + after in genres for before, after in around):
+                yield Version((other,), Change.CORRECTED)
+
+    def _guesses_at(self, word: str, spelled: str, has_genre: bool) -> list[Version]:
+        """What an unknown word may be. Beside a genre, only a long or foreign word is worth a guess."""
+        is_plain = word.isascii() and spelled.isascii()
+        if is_plain and (not word.isalpha() or len(word) < _SHORTEST_GUESS - (not has_genre)):
+            return []
+        if is_plain and (is_everyday(word) or (is_english(word) and len(word) < _LONG_WORD)):
+            return []
+        dictionary, found = self._dictionary, []
+        if is_plain and len(word) >= (_LONG_WORD if has_genre else _SHORTEST_GUESS):
+            slips = (other for other in self._slips(word, 1) if self.part((other,)))
+            found = [Version((other,), Change.CORRECTED) for other in slips]
+        if is_plain and is_english(word):
+            return found
+        found += _versions(dictionary.by_stem(spelled), Change.TRANSLATED | Change.INFLECTED)
+        if not found and not (has_genre and is_plain and len(word) < _LONG_WORD):
+            found = _versions(dictionary.by_sound(word), Change.TRANSLATED | Change.SOUNDED)
+        return found[:_MOST_VERSIONS] if found or has_genre else self._coinage(word)
+
+    def _coinage(self, word: str) -> list[Version]:
+        """A new word with the ending of a family's names: `blorpcore`, `ostrock`."""
+        unspaced = is_unspaced(word)
+        for cut in range(1 if unspaced else _SHORTEST_COINAGE, len(word) - 1):
+            start, ending = word[:cut], word[cut:]
+            for version in [Version((ending,)), *_versions(self._dictionary.exactly(ending), 0)]:
+                part = self.part(version.words)
+                if part and (part.roles & Role.ENDING or (unspaced and part.genre)):
+                    return [Version((start, *version.words), Change.COINED)]
+        return []
+
+
+def _versions(glosses: Sequence[Gloss], changes: int) -> list[Version]:
+    return [Version(tuple(english.split()), changes, head_first) for english, head_first in glosses]
+
+
+def _cost(parsed: Parsed) -> tuple[int, bool, int, bool, bool]:
+    """Unknown words count most, then having no genre, the number of parts, and guesses."""
+    unknown = said = roles = 0
+    for part in parsed.parts:
+        unknown += not part.roles
+        said += not part.roles & Role.FILLER
+        roles |= part.roles
+    unknown -= bool(parsed.changes & Change.COINED)
+    return unknown, not roles & Role.GENRE, said, bool(parsed.changes & _GUESSES), bool(parsed.changes)
+
+
+def _spelled(word: str, text: str) -> str:
+    """The word with the accents that it has in the text, for the stemmers need them."""
+    return (
+        word
+        if text.isascii()
+        else next((raw for raw in letter_runs(text.lower()) if fold(raw) == word), word)
+    )

@@ -1,0 +1,90 @@
+"""How alike two tags are: the cosine of their seeds, once those have spread over the pivot."""
+
+import threading
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from scipy import sparse
+
+from genrebridge.mapper.derivation import Derivation
+from genrebridge.numeric.arrays import Dense, Sparse, inverse, scale_rows, weight_matrix
+
+Seeds = Mapping[str, float]  # by the IRI of a concept or a place, or by a word
+
+_AT_ONCE = 64  # keeps a block of spread vectors in the processor's cache
+
+
+class Spreading:
+    """A tag's likeness is a weighted sum of its seeds', so each seed spreads once, whatever the number of tags."""
+
+    def __init__(
+        self, derivation: Derivation, holders: Mapping[str, Sequence[int]], targets: Sequence[Seeds]
+    ) -> None:
+        parameters, self._concepts, self._holders = derivation.parameters, derivation.pivot.index, holders
+        self._steps = int(parameters.number("rank-steps"))
+        edges = derivation.pivot.upward(parameters.numbers("spread"))
+        edges = edges.maximum(edges.T)
+        self.degree: Dense = edges.sum(axis=1)
+        balance = np.sqrt(inverse(self.degree) * parameters.number("rank-retention"))
+        self._step = scale_rows(scale_rows(edges, balance).T.tocsr(), balance)
+        starts = self._starts(targets)
+        blocks = (starts[at : at + _AT_ONCE] for at in range(0, len(targets), _AT_ONCE))
+        lengths = np.concatenate([_lengths(self._spread(block.T.toarray(order="C"))) for block in blocks])
+        self._targets = scale_rows(starts, inverse(lengths))
+        self._rows: dict[str, int] = {}  # where each seed that has spread is in the two arrays
+        self._likeness: Dense = np.zeros((_AT_ONCE, len(targets)), np.float32)
+        self._lengths: Dense = np.zeros(_AT_ONCE, np.float32)
+        self._lock = threading.Lock()
+
+    def likeness(self, tags: Sequence[Seeds]) -> Dense:
+        """Tags by target tags. A tag's length is taken as if its seeds were half way to being unrelated."""
+        with self._lock:
+            known = (
+                seed for seeds in tags for seed in seeds if seed in self._concepts or seed in self._holders
+            )
+            self._add([seed for seed in dict.fromkeys(known) if seed not in self._rows])
+            size = len(self._rows)
+            seeds = weight_matrix(tags, self._rows, keep_order=True)
+            likeness, lengths = self._likeness[:size], self._lengths[:size]
+        alike, unrelated = (
+            seeds @ lengths,
+            np.sqrt(
+                Sparse((np.square(seeds.data), seeds.indices, seeds.indptr), seeds.shape) @ np.square(lengths)
+            ),
+        )
+        return np.asarray(scale_rows(seeds, inverse(np.sqrt(alike * unrelated))) @ likeness)
+
+    def _add(self, seeds: Sequence[str]) -> None:
+        if (size := len(self._rows) + len(seeds)) > len(self._lengths):
+            self._likeness = np.resize(self._likeness, (size + size // 2, self._likeness.shape[1]))
+            self._lengths = np.resize(self._lengths, size + size // 2)
+        for at in range(0, len(seeds), _AT_ONCE):
+            block, first = seeds[at : at + _AT_ONCE], len(self._rows)
+            spread = self._spread(self._starts([{seed: 1.0} for seed in block]).T.toarray(order="C"))
+            self._lengths[first : first + len(block)] = _lengths(spread)
+            # Spreading is symmetric, so spreading these once more spares keeping the target's.
+            self._likeness[first : first + len(block)] = (self._targets @ self._spread(spread)).T
+            self._rows.update(zip(block, range(first, first + len(block)), strict=True))
+
+    def _starts(self, tags: Sequence[Seeds]) -> Sparse:
+        """Tags by concepts. A word's weight is divided among the concepts that hold it."""
+        words = {seed: self._holders[seed] for seeds in tags for seed in seeds if seed in self._holders}
+        counts = np.array([len(each) for each in words.values()], np.intp)
+        held = np.array([position for each in words.values() for position in each], np.int32)
+        shares = np.repeat(inverse(counts.astype(np.float32)), counts), held, np.r_[0, counts.cumsum()]
+        holders = sparse.csr_array(shares, shape=(len(words), len(self._concepts)))
+        by_word = weight_matrix(tags, {word: row for row, word in enumerate(words)})
+        return Sparse(weight_matrix(tags, self._concepts) + by_word @ holders)
+
+    def _spread(self, columns: Dense) -> Dense:
+        """Σ Aᵏ·columns, with A the degree-normalised edges times the retention."""
+        spread = columns
+        for _ in range(self._steps):
+            spread = self._step @ spread
+            spread += columns
+        return spread
+
+
+def _lengths(columns: Dense) -> Dense:
+    # Summed in double precision, so that a column's length does not depend on how many stand beside it.
+    return np.asarray(np.sqrt(np.einsum("ij,ij->j", columns, columns, dtype=np.float64)), np.float32)

@@ -1,0 +1,199 @@
+"""What to write for a tag, how sure that is, and why: the matcher's best route, with decisions in force."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
+from genrebridge.mapper.coverage import NOTHING, Cover
+from genrebridge.mapper.derivation import Derivation
+from genrebridge.mapper.pivot_graph import PARENTHOOD
+from genrebridge.mapper.placing import SAME, Carried, Placement, Placements, Placer, Route, Way
+from genrebridge.mapper.prior import Prior, TablePrior
+from genrebridge.model.confidence import confidence, features
+from genrebridge.model.decisions import IMPLIED, NO_MATCH, Decisions
+from genrebridge.model.wording import how
+
+_NEARLY_AS_NEAR = 0.999
+
+
+class Answer(NamedTuple):
+    """A target tag, by its position."""
+
+    target: int
+    confidence: float
+    how: str
+    way: Way
+    sense: str | None = None  # the pivot concept that the term was taken for
+
+
+Answers = tuple[
+    tuple[Answer, ...], ...
+]  # for each term that has any, one for each sense, the commonest first
+
+
+class Answerer:
+    """With a prior that has no routes of its own, a tag's answer is its counterpart or its heaviest weight."""
+
+    def __init__(
+        self,
+        derivation: Derivation,
+        placer: Placer,
+        prior: Prior,
+        decisions: Decisions,
+        headings: Sequence[int],
+    ) -> None:
+        self._derivation, self._placer, self._prior, self._decisions = derivation, placer, prior, decisions
+        self._headings = headings
+        self._coefficients = derivation.parameters.numbers("confidence")
+        self._least_support = derivation.parameters.number("rank-least-support")
+        self._carried = self._carrying() if decisions and prior.whole_item else None
+        self._traits: dict[str, tuple[frozenset[str], bool]] = {}
+
+    def of(self, tags: Sequence[AnchoredTag]) -> list[Answers]:
+        answers = []
+        for tag, placements in zip(tags, self.placements(tags), strict=True):
+            terms = (tuple(self.answer(tag, each) for each in term if each.routes) for term in placements)
+            answers.append(tuple(filter(None, terms)))
+        return answers
+
+    def placements(self, tags: Sequence[AnchoredTag]) -> list[Placements]:
+        """Each tag's routes. Accepted pairs stand in for all others, and rejected ones are left out."""
+        found = [self._placer.place(tag, self._carried) for tag in tags]
+        weighed = [at for at, each in enumerate(found) if self._goes_by_weight(tags[at], each)]
+        rows = self._prior.rows([tags[at] for at in weighed]) if weighed else ()
+        for at, row in zip(weighed, rows, strict=True):
+            row[self._headings] = 0
+            heaviest = np.argsort(-row, kind="stable")[:3].tolist()
+            routes = [
+                Route(each, float(row[each]), Way.ALIKE)
+                for each in heaviest
+                if row[each] >= self._least_support
+            ]
+            found[at] = [[Placement(tags[at].meaning, None, routes)]]
+        if not self._decisions:
+            return found
+        return [self._decided(tag, each) for tag, each in zip(tags, found, strict=True)]
+
+    def leaders(self, tags: Sequence[AnchoredTag]) -> Iterator[int | None]:
+        """For each tag, where its first route leads before its own decisions. That may be `NOTHING`."""
+        for tag in tags:
+            routes = next(
+                (
+                    each.routes
+                    for term in self._placer.place(tag, self._carried)
+                    for each in term
+                    if each.routes
+                ),
+                (),
+            )
+            yield routes[0].target if routes else None
+
+    def confidence_of_weight(self, weight: float) -> float:
+        """The confidence of a target tag that has only a weight or a cold score to show."""
+        return confidence(
+            self.features(Placement(None, None, [Route(0, weight, Way.ALIKE)])), self._coefficients
+        )
+
+    def answer(self, tag: AnchoredTag, placement: Placement) -> Answer:
+        route = placement.routes[0]
+        is_decided = route.way is Way.DECIDED
+        chance = 1.0 if is_decided else confidence(self.features(placement), self._coefficients)
+        return Answer(route.target, chance, how(self._derivation, tag, placement), route.way, placement.sense)
+
+    def features(self, placement: Placement) -> dict[str, float]:
+        meaning, sense, routes = placement
+        forks, is_tradition = self._traits_of(sense) if sense else (frozenset(), False)
+        path = routes[0].path
+        passed = bool(path and path.before and any(stop.end in forks for stop in path.before.stops()))
+        return features(meaning, routes, self._rival(routes), two_parents=passed, tradition=is_tradition)
+
+    def _rival(self, routes: Sequence[Route]) -> Route | None:
+        """The best other route that does not merely lead on upward, or to another name of the same genre."""
+        best = routes[0]
+        if best.way is Way.CARRIED or len(routes) == 1:
+            return None
+        if best.way in SAME:
+            second = routes[1]
+            is_tie = second.way in SAME and second.strength >= best.strength * _NEARLY_AS_NEAR
+            return second if is_tie else None
+        above = self._derivation.paths.above(best.path.end) if best.path else {}
+        end = best.path and best.path.end
+        others = (r for r in routes[1:] if not (r.path and r.path.end in above and r.path.end != end))
+        return next((route for route in others if route.way is not Way.PLACE or best.way is Way.PLACE), None)
+
+    def _traits_of(self, genre: str) -> tuple[frozenset[str], bool]:
+        """Those of the genre and its ancestors that have several parents; and whether it is a tradition."""
+        if (traits := self._traits.get(genre)) is None:
+            paths = self._derivation.paths
+            above = paths.above(genre)
+            forks = frozenset(
+                each for each in above if sum(step[1] in PARENTHOOD for step in paths.steps(each)) > 1
+            )
+            traits = self._traits[genre] = (
+                forks,
+                not self._derivation.knowledge.places.music_of.keys().isdisjoint(above),
+            )
+        return traits
+
+    def _goes_by_weight(self, tag: AnchoredTag, placements: Placements) -> bool:
+        routes = [each.routes[0] for term in placements for each in term if each.routes]
+        if self._prior.whole_item:
+            return not routes and not tag.anchors and self._derivation.settings.encoder is not None
+        return isinstance(self._prior, TablePrior) or not routes
+
+    def _decided(self, tag: AnchoredTag, placements: Placements) -> Placements:
+        index = self._derivation.target_index
+        decided = self._decisions.get(tag.tag.iri, {})
+        scores = {index[iri]: score for iri, score in decided.items() if iri in index}
+        accepted = sorted(
+            (target for target in scores if scores[target] >= IMPLIED), key=lambda t: (-scores[t], t)
+        )
+        if accepted or NO_MATCH in decided:
+            return [
+                [Placement(tag.meaning, None, [Route(target, scores[target], Way.DECIDED)])]
+                for target in accepted
+            ]
+
+        def allowed(routes: Sequence[Route]) -> list[Route]:
+            kept = [route for route in routes if route.target not in scores]
+            return (
+                []
+                if kept and kept[0].target == NOTHING
+                else [route for route in kept if route.target != NOTHING]
+            )
+
+        return [[each._replace(routes=allowed(each.routes)) for each in term] for term in placements]
+
+    def _carrying(self) -> Carried:
+        """Each accepted pair, and each decision that a tag has no match, as a cover of what lies under its tag."""
+        derivation = self._derivation
+        carried = Carried(defaultdict(list), defaultdict(list), defaultdict(list))
+        strength = derivation.parameters.number("cover-decision")
+        for source in derivation.anchored(tag for tag in derivation.sources if tag.iri in self._decisions):
+            for target in _carried_targets(self._decisions[source.tag.iri], derivation.target_index):
+                cover = Cover(target, strength, decided_on=source.tag.name)
+                carried.by_tag[source.tag.iri].append(cover)
+                if (meaning := source.meaning) is not None:
+                    _carry(meaning, cover, carried)
+        return carried
+
+
+def _carried_targets(decided: Mapping[str, float], index: Mapping[str, int]) -> Iterator[int]:
+    accepted = [index[iri] for iri, score in decided.items() if score >= IMPLIED and iri in index]
+    yield from accepted or [NOTHING] * (NO_MATCH in decided)
+
+
+def _carry(meaning: Meaning, cover: Cover, carried: Carried) -> None:
+    """A word with several senses carries to what is built on the word, and a genre to what lies under it."""
+    term = meaning.term
+    parts = [part for part in (term.head, *term.others) if part]
+    if len(parts) == 1 and meaning.rule is not Rule.PARENT and not term.asides:
+        carried.by_words[parts[0].text].append(cover)
+    is_own = meaning.named or (meaning.rule is Rule.PARTS and bool(meaning.conditions or meaning.places))
+    if is_own and (len(meaning.senses) == 1 or len(parts) > 1):
+        carried.by_node[meaning.senses[0]].append(
+            cover._replace(conditions=meaning.conditions, places=meaning.places)
+        )

@@ -1,0 +1,64 @@
+"""A fitted bridge's answers: the graph's, revised by the annotations."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from genrebridge.mapper.anchored import AnchoredTag
+from genrebridge.mapper.placing import SAME, Way
+from genrebridge.model.answers import Answer, Answers
+from genrebridge.model.cooccurrence import Cooccurrence
+from genrebridge.model.scorer import Scorer, TagTable
+from genrebridge.ontology.parameters import Parameters
+
+FIXED = SAME | {Way.DECIDED, Way.CARRIED}  # answers that no data overrule
+LEARNED = "learned from your annotations"
+_EVEN = 0.5
+
+
+class Revised(NamedTuple):
+    answers: Answers
+    near: frozenset[int] = frozenset()  # the target tags that can stand for the tag in an item's result
+
+
+def revised(
+    tags: Sequence[AnchoredTag],
+    answers: Sequence[Answers],
+    table: TagTable,
+    scorer: Scorer,
+    counts: Cooccurrence | None,
+    parameters: Parameters,
+) -> list[Revised]:
+    """An answer's confidence moves toward how often it went with the tag, beside the tag's usual partner.
+
+    Where that leaves it more likely wrong than right, a likelier target tag takes its place.
+    """
+    worth, represented = parameters.number("write-graph-worth"), parameters.number("write-represented")
+    alone = scorer.scores(scorer.values(sparse.eye_array(len(tags), dtype=np.float32, format="csr"), table))
+    found = []
+    for tag, terms, chances, row in zip(tags, answers, alone, table.rows, strict=True):
+        items, shares = counts.shares(tag.tag.iri) if counts else (0, {})
+
+        def moved(answer: Answer, items: int = items, shares: dict[str, float] = shares) -> Answer:
+            share = shares.get(scorer.target_iris[answer.target], 0)
+            chance = (answer.confidence * worth + items * share) / (worth + items)
+            return answer._replace(
+                confidence=max(chance, answer.confidence) if answer.way in FIXED else chance
+            )
+
+        terms = tuple(tuple(map(moved, term)) for term in terms)
+        best = max((term[0].confidence for term in terms), default=0)
+        likeliest = int(chances.argmax())
+        if (
+            items
+            and best < min(_EVEN, chances[likeliest])
+            and not any(term[0].way in FIXED for term in terms)
+        ):
+            terms = ((Answer(likeliest, float(chances[likeliest]), LEARNED, Way.LEARNED),),)
+        weights = row[: len(chances)] / max(row[len(chances)], 1e-9)
+        found.append(
+            Revised(terms, frozenset(np.flatnonzero((weights >= represented) | (chances >= _EVEN)).tolist()))
+        )
+    return found

@@ -1,0 +1,38 @@
+"""The mapping's parameters and the order of its rules, as a bridge's graph gives them."""
+
+from math import isfinite
+
+from genrebridge.errors import InputError
+from genrebridge.ontology.namespaces import PARAMETER, PARAMETERS_GRAPH
+from genrebridge.ontology.store import Graph
+
+
+class Parameters(dict[str, str]):
+    """Each value by its parameter's local name. `ontology/parameters/` says what each does."""
+
+    @classmethod
+    def read(cls, graph: Graph) -> "Parameters":
+        parameters = cls()
+        for parameter, value in graph.rows("graph/parameters"):
+            name = parameter.value.removeprefix(PARAMETER)
+            if parameters.setdefault(name, value.value) != value.value:
+                raise InputError(f"parameter:{name} has two values: delete the old one", [name])
+        return parameters
+
+    def __missing__(self, name: str) -> str:
+        raise InputError(f"the graph <{PARAMETERS_GRAPH}> gives parameter:{name} no rdf:value", [name])
+
+    def number(self, name: str) -> float:
+        text = self[name]
+        try:
+            value = float(text)
+        except ValueError:
+            value = float("nan")
+        if not isfinite(value):
+            raise InputError(f"parameter:{name} is '{text}': give it a number", [name])
+        return value
+
+    def numbers(self, group: str) -> dict[str, float]:
+        """The numbers whose names start with `group` and a hyphen, by the rest of their names."""
+        start = f"{group}-"
+        return {name.removeprefix(start): self.number(name) for name in self if name.startswith(start)}

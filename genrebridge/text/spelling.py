@@ -1,0 +1,69 @@
+"""Words that are spelled nearly alike, within a script or across scripts."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+
+_UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR")
+
+
+def script(word: str) -> str:
+    """The script of a word's last letter, as Unicode names it: LATIN, CYRILLIC, CJK."""
+    return "LATIN" if word.isascii() else unicodedata.name(word[-1], "").replace("-", " ").partition(" ")[0]
+
+
+def is_unspaced(word: str) -> bool:
+    """Whether the word has letters of a script that runs words together."""
+    return script(word) in _UNSPACED_SCRIPTS or script(word[0]) in _UNSPACED_SCRIPTS
+
+
+def romanised(word: str) -> str:
+    """The word in plain Latin letters. Both Chinese scripts give the same.
+
+    >>> romanised("джаз"), romanised("搖滾") == romanised("摇滚")
+    ('dzhaz', True)
+    """
+    from anyascii import anyascii
+
+    return word if word.isascii() else "".join(filter(str.isalnum, anyascii(word).lower()))
+
+
+def sound(word: str) -> str:
+    """The consonants by which a loanword is known in any script.
+
+    >>> sound("блюграсс") == sound("blyugras"), sound("하우스") == sound("house")
+    (True, True)
+    """
+    from jellyfish import metaphone
+
+    return metaphone(romanised(word))
+
+
+def likeness(first: str, second: str) -> float:
+    """How alike two words are once romanised, from 0 to 1."""
+    from rapidfuzz.distance import Indel
+
+    return Indel.normalized_similarity(romanised(first), romanised(second))
+
+
+class NearWords:
+    """Finds the words that are a few slips from a given one and start with the same letter."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._by_start: dict[tuple[str, int], list[str]] = defaultdict(list)
+        for word in sorted(words):
+            self._by_start[word[:1], len(word)].append(word)
+
+    def within(self, word: str, slips: int) -> list[str]:
+        """The nearest words. A slip adds, drops or changes a letter, or swaps two.
+
+        >>> NearWords(["dubstep", "dub", "step"]).within("dubsetp", 1)
+        ['dubstep']
+        """
+        from rapidfuzz.distance import OSA
+        from rapidfuzz.process import extract
+
+        lengths = range(len(word) - slips, len(word) + slips + 1)
+        words = [other for length in lengths for other in self._by_start.get((word[:1], length), ())]
+        found = extract(word, words, scorer=OSA.distance, score_cutoff=slips, limit=None)
+        return [other for other, distance, _ in found if distance == found[0][1]]

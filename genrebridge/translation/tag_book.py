@@ -1,0 +1,178 @@
+"""Texts, each resolved, anchored and answered once."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from genrebridge.mapper.anchored import AnchoredTag
+from genrebridge.mapper.placing import SAME, Way
+from genrebridge.model.answers import Answer, Answers
+from genrebridge.model.model import Model
+from genrebridge.model.resolver import Piece, matches
+from genrebridge.model.revising import Revised
+from genrebridge.model.scorer import TagTable
+from genrebridge.numeric.arrays import Dense, Sparse
+
+Text = tuple[str, str | None]  # as typed, and its system
+
+_MOST_CACHED_SCORES = 1 << 25
+_TEXTS_AT_ONCE = 1 << 12
+
+
+class Row(NamedTuple):
+    """One tag's part of a `TagTable`."""
+
+    values: Dense
+    supported: bool
+    decided: Sparse | None
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    """A tag. Its row of scores is computed only if scores are asked for."""
+
+    anchored: AnchoredTag
+    revised: Revised
+    row: Row | None = None
+
+
+class Said(NamedTuple):
+    """What one item of a text's list gives by itself."""
+
+    text: str
+    answers: Answers
+    near: frozenset[int]
+    is_target: bool  # it is a target tag, letter for letter
+
+    def answers_at(self, least: float) -> bool:
+        return any(term[0].confidence >= least for term in self.answers)
+
+
+class Lookup(NamedTuple):
+    entries: tuple[tuple[Entry, float], ...]
+    said: tuple[Said, ...]
+
+    def unmatched(self, text: str, least: float) -> list[str]:
+        """The text if it gives nothing to write, or else those items of its list that give nothing."""
+        missing = [said.text for said in self.said if not said.answers_at(least)]
+        return [text] if len(missing) == len(self.said) < 2 else missing
+
+
+def flattened(
+    lookups: Sequence[Lookup], weights: Sequence[float] | None
+) -> tuple[list[Said], list[float] | None]:
+    """What the items of some texts' lists give, each with its text's weight."""
+    said = [each for lookup in lookups for each in lookup.said]
+    if not weights:
+        return said, None
+    return said, [weight for lookup, weight in zip(lookups, weights, strict=True) for _ in lookup.said]
+
+
+class TagBook:
+    """Safe to share among threads. Rows of scores are kept up to a bound; the rest is the caller's to bound."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self.entries: dict[str, Entry] = {}
+        self._with_rows: list[Entry] = []
+        self.most_rows = max(
+            1, _MOST_CACHED_SCORES // (len(model.derivation.targets) * (1 + bool(model.learned)))
+        )
+        self._lock = threading.RLock()
+
+    def look_up(self, texts: Sequence[Text]) -> list[Lookup]:
+        with self._lock:
+            starts = range(0, len(texts), _TEXTS_AT_ONCE)
+            return [
+                lookup for start in starts for lookup in self._look_up(texts[start : start + _TEXTS_AT_ONCE])
+            ]
+
+    def rows(self, entries: Sequence[Entry]) -> list[Row]:
+        with self._lock:
+            if missing := [entry for entry in entries if entry.row is None]:
+                if len(self._with_rows) + len(missing) > self.most_rows:
+                    for entry in set(self._with_rows).difference(entries):
+                        entry.row = None
+                    self._with_rows = [entry for entry in self._with_rows if entry.row]
+                self._add_rows(missing)
+            return [entry.row for entry in entries if entry.row]
+
+    def table(self, entries: Sequence[Entry]) -> TagTable:
+        rows, size = self.rows(entries), len(self._model.derivation.targets)
+        if not rows:
+            return self._model.scorer.table([])
+        decided = Sparse((len(rows), size))
+        if places := [place for place, row in enumerate(rows) if row.decided is not None]:
+            cells = sparse.vstack([rows[place].decided for place in places], format="coo")  # type: ignore[type-var]
+            decided = Sparse((cells.data, (np.array(places)[cells.row], cells.col)), shape=decided.shape)
+        return TagTable(
+            np.array([row.values for row in rows]), np.array([row.supported for row in rows]), decided
+        )
+
+    def _look_up(self, texts: Sequence[Text]) -> list[Lookup]:
+        model, entries = self._model, self.entries
+        found = [model.resolver.pieces(*text) for text in texts]
+        new = {
+            tag.iri: tag
+            for pieces in found
+            for piece in pieces
+            for tag in piece.tags
+            if tag.iri not in entries
+        }
+        anchored = model.anchored(new.values())
+        entries.update(zip(new, map(Entry, anchored, model.answers(anchored)), strict=True))
+        return [
+            Lookup(
+                tuple((entries[tag.iri], weight) for tag, weight in matches(pieces)),
+                tuple(map(self._said, pieces)),
+            )
+            for pieces in found
+        ]
+
+    def _said(self, piece: Piece) -> Said:
+        first, *others = (self.entries[tag.iri] for tag in piece.tags)
+        answers, near = first.revised
+        if others:  # tags that share a label are its senses
+            senses = [
+                answer for entry in (first, *others) for term in entry.revised.answers[:1] for answer in term
+            ]
+            senses.sort(key=lambda answer: (answer.way is not Way.DECIDED, -answer.confidence))
+            answers = (
+                (tuple(senses),)
+                if senses and all(len(e.revised.answers) < 2 for e in (first, *others))
+                else answers
+            )
+            near = near.union(*(entry.revised.near for entry in others))
+        kept = self._kept(piece, answers)
+        return Said(piece.text, ((kept,),) if kept else answers, near, kept is not None)
+
+    def _kept(self, piece: Piece, answers: Answers) -> Answer | None:
+        """A text that is a target tag keeps itself, unless a decision or its parent in a source says otherwise."""
+        model = self._model
+        if (target := model.resolver.spelled_as_target(piece.text)) is None:
+            return None
+        position = model.derivation.target_index[target.iri]
+        first = answers[0][0] if answers else None
+        if position in model.hierarchy.headings or (
+            model.own_weights and not (first and first.target == position)
+        ):
+            return None
+        if any(tag.iri in model.decisions or (tag.parents and not tag.is_unlisted) for tag in piece.tags):
+            if not (first and first.target == position and len(answers) == 1):
+                return None
+            if first.way not in SAME:
+                return first
+        return Answer(position, 1.0, "same name", Way.SAME_NAME, first.sense if first else None)
+
+    def _add_rows(self, entries: Sequence[Entry]) -> None:
+        table = self._model.scorer.table([entry.anchored for entry in entries])
+        counts = np.diff(table.decided.indptr).tolist()
+        for place, (entry, supported) in enumerate(zip(entries, table.supported.tolist(), strict=True)):
+            entry.row = Row(
+                table.rows[place].copy(), supported, table.decided[[place]] if counts[place] else None
+            )
+        self._with_rows += entries
