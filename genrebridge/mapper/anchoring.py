@@ -49,7 +49,7 @@ class Anchorer:
         self._other_sense = parameters.number("anchor-other-sense")
         self._second = parameters.number("anchor-second-genre")
         self._majority = parameters.number("anchor-sibling-majority")
-        known = {
+        known: dict[Rule, Callable[[_Pending], tuple[Meaning, ...]]] = {
             Rule.LINK: self._by_link,
             Rule.PARENT: self._by_parent,
             Rule.LABEL: self._by_label,

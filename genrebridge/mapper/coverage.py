@@ -75,7 +75,7 @@ class Coverage:
             return cover
         first, music_of = parents[0], self._places.music_of
         places = first.places or (tuple(music_of.get(first.senses[0], ()))[:1] if first.named else ())
-        if places and music_of.keys().isdisjoint(above) and meaning.senses[0] not in self._places.of_genre:
+        if places and music_of.keys().isdisjoint(above) and not target.reading.terms[0].places:
             return cover._replace(places=cover.places or places, is_exact=False)
         return cover._replace(strength=cover.strength * self._shares["misfiled"])
 
@@ -99,7 +99,10 @@ class Coverage:
             if kind == "stands-for":
                 yield wider, loose._replace(strength=cover.strength * share)
         if meaning.named:
-            yield from ((place, cover) for place in self._places.music_of.get(first, ()))
+            names_place = bool(term.head and term.head.roles & Role.PLACE)
+            yield from (
+                (place, cover if names_place else loose) for place in self._places.music_of.get(first, ())
+            )
 
     def _without_head(self, meaning: Meaning, cover: Cover) -> Iterator[tuple[str, Cover]]:
         if meaning.places and not meaning.term.unknown:

@@ -82,7 +82,7 @@ class DiffusionPrior:
         for row, each in zip(implied, placements, strict=True):
             support = self._implied(each)
             row[list(support)] = list(support.values())
-        is_genre = implied.any(axis=1) | [bool(tag.anchors) for tag in tags]
+        is_genre = np.logical_or(implied.any(axis=1), [bool(tag.anchors) for tag in tags])
         if meanings:
             likeness += meanings.share * (meanings.likeness - likeness)
             is_genre |= meanings.understood

@@ -103,5 +103,10 @@ class Knowledge:
         )
 
     @cached_property
+    def holders(self) -> dict[str, list[int]]:
+        """The positions of the concepts whose label holds each word."""
+        return dict(self.document("pivot/words"))
+
+    @cached_property
     def places(self) -> Places:
         return Places(**self.document("lexicon/places"), **self.document("pivot/places"))

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from pyoxigraph import NamedNode
@@ -18,7 +20,7 @@ from genrebridge.ontology.tags import Label, is_english, main_label
 from genrebridge.ontology.terms import gb, rdf, skos
 from genrebridge.text.words import AND, basic_words, fold
 
-_DESCRIPTORS = (gb.Mood, gb.Theme, gb.Use, gb.Instrument, gb.Ensemble, gb.Format, gb.Rating, gb.Note)
+_DESCRIPTORS = (gb.Mood, gb.Theme, gb.Use, gb.Rating, gb.Note)
 _ROLES = {
     gb.Manner: Role.MANNER,
     gb.Qualifier: Role.QUALIFIER,
@@ -32,6 +34,7 @@ _ROLES = {
     gb.Ending: Role.ENDING,
     **dict.fromkeys((gb.Place, gb.People, gb.Language), Role.PLACE),
     **dict.fromkeys(_DESCRIPTORS, Role.DESCRIPTOR),
+    **dict.fromkeys((gb.Instrument, gb.Ensemble, gb.Format), Role.DESCRIPTOR | Role.SETTING),
 }
 
 Facts = Mapping[NamedNode, list[Any]]
@@ -47,7 +50,7 @@ def study_lexicon(nquads: bytes) -> Members:
     places: dict[str, Any] = {"labels": {}, "within": {}, "home_markets": []}
     territories = {}
     for entry, facts in entries.items():
-        roles = sum({_ROLES.get(kind, 0) for kind in facts[rdf.type]})
+        roles = reduce(or_, (_ROLES.get(kind, 0) for kind in facts[rdf.type]), 0)
         preferred = [Label(each.value, each.language or "", True) for each in facts[skos.prefLabel]]
         if not (roles and preferred):
             continue
@@ -84,12 +87,15 @@ def study_lexicon(nquads: bytes) -> Members:
 def _learn(lexicon: Lexicon, facts: Facts, main: str, roles: int) -> list[ForeignLabel]:
     """Teach the lexicon an entry's English labels. Gives the others, each with the English that it means."""
     foreign = []
+    is_country = any(code.value.isalpha() for code in facts[gb.territoryCode])
     adjectives = [each.value for each in facts[gb.adjective] if is_english(each.language or "")]
     for name in (skos.prefLabel, skos.altLabel, skos.hiddenLabel, gb.adjective):
         is_adjective = name == gb.adjective
         for label in facts[name]:
             if is_english(label.language or "") or label.value == main:
-                lexicon.add_word(label.value, main, roles | (Role.NATIONALITY if is_adjective else 0))
+                lexicon.add_word(
+                    label.value, main, roles | (Role.NATIONALITY if is_adjective and is_country else 0)
+                )
             else:
                 english = _nearest(adjectives, main) if is_adjective else main
                 foreign.append(

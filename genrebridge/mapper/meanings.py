@@ -7,6 +7,7 @@ from genrebridge.mapper.knowledge import Knowledge
 from genrebridge.mapper.names import Names
 from genrebridge.mapper.paths import Paths
 from genrebridge.mapper.reading.terms import Part, Role, Term
+from genrebridge.text.english import is_everyday
 
 _BESIDE_A_PLACE = Role.PLACE | Role.NATIONALITY | Role.WITHOUT_SAY | Role.MANNER | Role.GENRE | Role.HINT
 
@@ -61,6 +62,7 @@ class TermMeanings:
                 seconds,
                 listed,
             )
+        seconds = seconds or (self._genre_of_word(others[0]) if len(others) == 1 else ())
         if seconds and not term.roles & Role.SUBJECT:
             return Meaning(term, Rule.HINT, seconds[:1], False, conditions, places)
         if places and not term.unknown and not term.roles & ~_BESIDE_A_PLACE:
@@ -94,6 +96,18 @@ class TermMeanings:
             return named[part.word].suggested or named[part.genre].genres[:1]
         # As a manner, `garage` or `progressive` does not bring the genre that it names alone.
         return () if part.roles & (Role.MANNER | Role.DESCRIPTOR) else named[part.genre].genres[:1]
+
+    def _genre_of_word(self, part: Part) -> tuple[str, ...]:
+        """For a rare word alone: the genre that most genres with that word are, or are kinds of."""
+        iris, above = self._knowledge.pivot.iris, self._paths.above
+        holders = (
+            [iris[at] for at in self._knowledge.holders.get(part.text, ())]
+            if not part.roles & ~Role.MANNER
+            else []
+        )
+        counts = {genre: sum(genre in above(other) for other in holders) for genre in holders}
+        best = max(counts, key=counts.__getitem__, default=None)
+        return (best,) if best and 2 * counts[best] > len(holders) and not is_everyday(part.text) else ()
 
     def _music_of(self, places: Sequence[str], term: Term) -> tuple[str, ...]:
         """The genre that is the music of the place, or of the nearest around it. A bare nationality has none."""

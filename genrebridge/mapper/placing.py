@@ -105,8 +105,14 @@ class Placer:
             return [
                 [Placement(meaning, sense, [*same, *_strongest(others, {route.target for route in same})])]
             ]
-        if tag.whole and (whole := self._routes(tag, tag.whole, tag.whole.senses[0], carried)):
-            if whole[0].path and not whole[0].path.steps and whole[0].way is not Way.NARROWER:
+        if tag.whole:
+            whole = self._routes(tag, tag.whole, tag.whole.senses[0], carried)
+            if (
+                whole
+                and whole[0].way in (Way.SAME_GENRE, Way.BROADER)
+                and whole[0].path
+                and not whole[0].path.steps
+            ):
                 return [[Placement(tag.whole, tag.whole.senses[0], whole)]]
         return terms
 
@@ -150,7 +156,7 @@ class Placer:
         starts = list(self._starting_points(tag, meaning, sense, homes))
         for start, share, way in starts:
             for path, cover in self._reached(start, carried):
-                if way is Way.PLACE and path.steps and not _climbs(meaning):
+                if way is Way.PLACE and (path.steps or not cover.is_exact) and not _climbs(meaning):
                     continue
                 if cover.conditions <= words and places.issuperset(cover.places):
                     routes.append(self._route(path, cover, share, way, meaning))
@@ -191,8 +197,8 @@ class Placer:
             for place in (*meaning.places, *homes) if is_tradition else meaning.places:
                 yield place, starts["home-of-tradition" if is_tradition else "place"], Way.PLACE
             yield from ((genre, starts["second-genre"], Way.SECOND) for genre in meaning.seconds)
-            for parent in (each for parent in tag.parents for each in parent.meanings if each.named):
-                yield parent.senses[0], starts["parent"], Way.PARENT
+            for above in (each for parent in tag.parents for each in parent.meanings if each.named):
+                yield above.senses[0], starts["parent"], Way.PARENT
         if not meaning.term.roles & Role.SUBJECT:
             yield from ((word, 1.0, Way.WORD) for word in meaning.conditions if word in self._coverage.covers)
 
@@ -243,14 +249,14 @@ class Placer:
 
     def _narrowest_first(self, routes: list[Route]) -> list[Route]:
         """A tag reached by a second parent beats its own ancestor, reached by the main one."""
-        best = routes[0] if len(routes) > 1 else None
-        for place, route in enumerate(routes) if best and best.path and best.way is Way.BROADER else ():
-            assert best and best.path
-            if route.strength < best.strength * self._rival:
+        if len(routes) < 2 or routes[0].way is not Way.BROADER or (path := routes[0].path) is None:
+            return routes
+        for place, route in enumerate(routes):
+            if route.strength < routes[0].strength * self._rival:
                 break
-            if route.path and route.way in (Way.BROADER, Way.CARRIED) and route.path.end != best.path.end:
-                if best.path.end in self._paths.above(route.path.end):
-                    return [route, *routes[:place], *routes[place + 1 :]]
+            end = route.path.end if route.path and route.way in (Way.BROADER, Way.CARRIED) else path.end
+            if end != path.end and path.end in self._paths.above(end):
+                return [route, *routes[:place], *routes[place + 1 :]]
         return routes
 
 

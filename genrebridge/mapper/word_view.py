@@ -16,7 +16,7 @@ class WordView:
         knowledge = self._knowledge = derivation.knowledge
         self._place_weight = derivation.parameters.number("rank-place")
         self._size = len(knowledge.pivot.iris)
-        self.holders: dict[str, list[int]] = defaultdict(list, knowledge.document("pivot/words"))
+        self.holders: dict[str, list[int]] = defaultdict(list, knowledge.holders)
         for genre, places in knowledge.places.of_genre.items():
             for place in places:
                 self.holders[place].append(knowledge.pivot.index[genre])

@@ -55,7 +55,7 @@ class NearWords:
             self._by_start[word[:1], len(word)].append(word)
 
     def within(self, word: str, slips: int) -> list[str]:
-        """The nearest words. A slip adds, drops or changes a letter, or swaps two.
+        """The nearest other words. A slip adds, drops or changes a letter, or swaps two.
 
         >>> NearWords(["dubstep", "dub", "step"]).within("dubsetp", 1)
         ['dubstep']
@@ -64,6 +64,11 @@ class NearWords:
         from rapidfuzz.process import extract
 
         lengths = range(len(word) - slips, len(word) + slips + 1)
-        words = [other for length in lengths for other in self._by_start.get((word[:1], length), ())]
+        words = [
+            other
+            for length in lengths
+            for other in self._by_start.get((word[:1], length), ())
+            if other != word
+        ]
         found = extract(word, words, scorer=OSA.distance, score_cutoff=slips, limit=None)
         return [other for other, distance, _ in found if distance == found[0][1]]

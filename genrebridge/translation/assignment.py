@@ -1,5 +1,6 @@
 """From what an item's tags give by themselves to the tags to write."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -100,10 +101,7 @@ class Assigner:
         if self._lifted:
             answers = [answer._replace(target=up) for answer in answers for up in self._lifted[answer.target]]
         if len(answers) > 1:
-            answers = _distinct(answers)
-            if not self.needs_scores:
-                answers.sort(key=lambda answer: answer.confidence < _EVEN)
-            answers = answers[: self._options.max_tags]
+            answers = self._ordered(answers, by_votes=weights is None)
         if self._above:
             targets = self._model.derivation.targets
             answers = _distinct(
@@ -117,6 +115,18 @@ class Assigner:
                 ]
             )
         return answers or self.fallback
+
+    def _ordered(self, answers: list[Answer], *, by_votes: bool) -> list[Answer]:
+        """Each target tag once. Where there are too many, those that most of the item's tags agree on stay."""
+        kept, most = _distinct(answers), self._options.max_tags
+        if self.needs_scores:
+            return kept[:most]
+        kept.sort(key=lambda answer: answer.confidence < _EVEN)
+        if most and len(answers) > len(kept) > most and by_votes:
+            votes = Counter(answer.target for answer in answers if answer.confidence >= _EVEN)
+            chosen = sorted(kept, key=lambda answer: -votes[answer.target])[:most]
+            return [answer for answer in kept if answer in chosen]
+        return kept[:most]
 
     def _settled(self, senses: Sequence[Answer], said: Sequence[Said]) -> Answer:
         """The sense that fits the item's other tags, or else the commonest."""

@@ -106,9 +106,9 @@ class TagBook:
         if not rows:
             return self._model.scorer.table([])
         decided = Sparse((len(rows), size))
-        if places := [place for place, row in enumerate(rows) if row.decided is not None]:
-            cells = sparse.vstack([rows[place].decided for place in places], format="coo")  # type: ignore[type-var]
-            decided = Sparse((cells.data, (np.array(places)[cells.row], cells.col)), shape=decided.shape)
+        if own := {place: row.decided for place, row in enumerate(rows) if row.decided is not None}:
+            cells = sparse.vstack(list(own.values()), format="coo")
+            decided = Sparse((cells.data, (np.array(list(own))[cells.row], cells.col)), shape=decided.shape)
         return TagTable(
             np.array([row.values for row in rows]), np.array([row.supported for row in rows]), decided
         )

@@ -109,6 +109,6 @@ def test_worked_examples_on_the_shared_graphs(data, shared_pivot):
         found = {anchor.concept for reading in bridge.explain(tag).readings for anchor in reading.anchors}
         assert DBR + concept in found, tag
     anchored = [
-        tag.iri in bridge.model.derivation.anchors for tag in (*bridge.source_tags, *bridge.target_tags)
+        bool(each.anchors) for each in bridge.model.anchored((*bridge.source_tags, *bridge.target_tags))
     ]
     assert np.mean(anchored) > 0.97

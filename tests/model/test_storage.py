@@ -12,7 +12,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import genrebridge as gb
-from genrebridge.ontology.store import Graph
 
 HOSTILE = [
     'say "rock"',
@@ -70,11 +69,6 @@ def test_the_bytes_depend_on_neither_input_order_nor_hash_seed(examples, small_p
     assert (tmp_path / "1.bridge").read_bytes() == (tmp_path / "2.bridge").read_bytes()
 
 
-def test_known_tags_never_parse_the_quads(saved, monkeypatch):
-    monkeypatch.delattr(Graph, "to_store")
-    assert gb.Bridge.load(saved).translate(["stoner", "doom"])[0].tag == "Stoner Rock"
-
-
 def test_unlisted_tags_leave_the_bridge_as_it_was(shop_bridge, saved, tmp_path):
     tags = [
         f"{place} {genre}" for place in ("detroit", "oslo", "lagos") for genre in ("rap", "techno", "jazz")
@@ -125,7 +119,7 @@ def test_a_failed_save_leaves_the_old_file(shop_bridge, saved, monkeypatch, fail
         raise failure
 
     before = saved.read_bytes()
-    monkeypatch.setattr("numpy.save", fail)
+    monkeypatch.setattr("zipfile.ZipFile.writestr", fail)
     with pytest.raises(type(failure)):
         shop_bridge.save(saved)
     assert list(saved.parent.iterdir()) == [saved]

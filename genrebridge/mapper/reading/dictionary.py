@@ -57,7 +57,8 @@ class Dictionary:
         """The meanings of the words that are spelled most like this one, in any language and script."""
         spelled, table = romanised(word), self._table("romanised")
         slips = 0 if is_unspaced(word) else len(spelled) // _LETTERS_FOR_A_SLIP
-        near = self._near.within(spelled, slips) if slips else [spelled] * (len(spelled) > _SHORTEST_STEM)
+        is_known = spelled in table and len(spelled) > _SHORTEST_STEM
+        near = [spelled] if is_known else self._near.within(spelled, slips) if slips else []
         found = _glosses(each for other in near for each in table.get(other, ()))
         if not found and script(word) not in ("LATIN", "CJK"):
             loans = ((likeness(word, name), name) for name in self._table("sounds").get(sound(word), ()))

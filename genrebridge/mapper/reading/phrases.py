@@ -19,6 +19,7 @@ _SHORTEST_GUESS = 5  # in a word that stands alone
 _LONG_WORD = 8  # few words this long lie near another by chance
 _SHORTEST_COINAGE = 3  # before a known ending
 _REMEMBERED = 1 << 16
+_EVERYDAY = Role.DESCRIPTOR | Role.SETTING | Role.SUBJECT  # a slip may give such a word: drum and base
 _GUESSES = Change.INFLECTED | Change.CORRECTED | Change.SOUNDED | Change.COINED
 
 
@@ -53,17 +54,17 @@ class Phrases:
             return Parsed((whole,))
         choices = self._translations(words, text, is_foreign)
         best = self._best(choices)
-        if all(part.roles & ~(Role.DESCRIPTOR | Role.SUBJECT) for part in best.parts):
+        if all(part.roles & ~_EVERYDAY for part in best.parts):
             return best
         has_genre = any(part.genre for part in best.parts)
         unknown = {part.text for part in best.parts if not part.roles}
-        choices = [list(versions) for versions in choices]
-        for place, versions in enumerate(choices):
+        guessed = [list(versions) for versions in choices]
+        for place, versions in enumerate(guessed):
             if len(word := versions[0].words) == 1 and not versions[0].changes:
                 versions += self._completions(choices, place)
                 if word[0] in unknown:
                     versions += self._guesses(word[0], _spelled(word[0], text), has_genre)
-        return self._best(choices) if any(len(versions) > 1 for versions in choices) else best
+        return self._best(guessed) if guessed != choices else best
 
     def parts(self, words: Words) -> tuple[Part, ...]:
         """The longest phrases first, and of those the last, where English has its head."""
@@ -94,9 +95,9 @@ class Phrases:
             words = tuple(word for at, word in enumerate(words) if word == AND or word not in words[:at])
         return Parsed(self.parts(words), changes, head_first)
 
-    def _translations(self, words: Words, text: str, is_foreign: bool) -> list[Sequence[Version]]:
+    def _translations(self, words: Words, text: str, is_foreign: bool) -> list[list[Version]]:
         """For each word, or phrase of another language, the versions that the dictionary is sure of."""
-        dictionary, choices, start = self._dictionary, list[Sequence[Version]](), 0
+        dictionary, choices, start = self._dictionary, list[list[Version]](), 0
         is_foreign = is_foreign or not text.isascii()
         while start < len(words):
             for end in range(min(len(words), start + LONGEST_PHRASE), start + 1, -1):
@@ -161,7 +162,7 @@ class Phrases:
         known = self.part((word,))
         if len(choices) == 1 or len(word) < _SHORTEST_SLIP or word == AND:
             return
-        if known and known.roles & ~(Role.DESCRIPTOR | Role.SUBJECT):
+        if known and known.roles & ~_EVERYDAY:
             return
         plain = ["".join(each for each in versions[0].words if each != AND) for versions in choices]
         around = [

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence, Set
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from genrebridge.mapper.reading.dictionary import Dictionary
 from genrebridge.mapper.reading.lexicon import CONJUNCTION, Lexicon
@@ -46,10 +46,14 @@ class Reader:
 
     def slashed(self, text: str, language: str = "") -> list[str]:
         """The items between slashes, each with the words that it shares: `Deep/Soulful House`."""
-        items = split(text, SLASHES)
+        first, *rest = split(text, SLASHES) or [text]
+        items = [first]
+        for item in rest:  # a slash may only part the words of a name: Singer/Songwriter
+            if self._is_one_name([items[-1].split()[-1], item.split()[0]], language):
+                items[-1] += f"/{item}"
+            else:
+                items.append(item)
         if len(items) < 2 or all(len(item) == 1 for item in items):  # N/A is no list
-            return [text]
-        if self._is_one_name(text, items, language):
             return [text]
         return self._sharing(items, language, closely=" /" not in text and "/ " not in text)
 
@@ -61,7 +65,7 @@ class Reader:
             return Reading(text, (Term(text, unknown=(Part(text.lower()),)),))
         items = split(plain, _LIST_MARKS)
         if len(items) > 1 and len(split(plain, COMMAS + DOTS)) == len(items):
-            items = [plain] if self._is_one_name(plain, items, language) else items
+            items = [plain] if self._is_one_name(items, language) else items
         listed = [
             term
             for item in items or [plain]
@@ -73,15 +77,14 @@ class Reader:
             whole = self._term(" ".join(basic_words(plain)), language)._replace(text=plain)
         return Reading(text, tuple(listed), whole if whole and whole.head and not whole.others else None)
 
-    def _is_one_name(self, text: str, items: Sequence[str], language: str) -> bool:
-        """Whether marks only part the words of a name, or invert it: `Singer/Songwriter`, `Rock, Progressive`."""
-        whole = self._term(text, language)
+    def _is_one_name(self, items: Sequence[str], language: str) -> bool:
+        """Whether some items make a name together, and not each alone: `Rock, Symphonic`."""
+        whole = self._term(" ".join(items), language)
         if not whole.head or whole.others or whole.changes & Change.CORRECTED:
             return False
-        heads = [self._term(item, language).head for item in items]
-        return not all(heads) and sum(len(basic_words(item)) > 1 for item in items) < 2 - (
-            items[-1].count(" ") > 0
-        )
+        terms = [self._term(item, language) for item in items]
+        are_manners = all(term.head is None and term.roles & Role.MANNER for term in terms)
+        return not are_manners and not all(term.head for term in terms) and " " not in items[-1]
 
     def _conjoined(self, text: str, language: str) -> list[Term]:
         """`Jazz & Blues` is two terms; `drum & bass` and `liquid drum & bass` are one."""
@@ -123,7 +126,11 @@ class Reader:
 
     def _endings(self, text: str, language: str) -> list[str]:
         """The text's last words, the most first, wherever they name a genre or end in one that is named."""
-        words = text.replace("-", " ").split()
+        words = list(
+            takewhile(
+                lambda word: self.lexicon.roles(word.lower()) != Role.ADJUNCT, text.replace("-", " ").split()
+            )
+        )
         endings = [" ".join(words[start:]) for start in range(1, len(words))]
         while endings and not self.names_genre(endings[-1]):
             endings.pop()
@@ -132,17 +139,17 @@ class Reader:
     def _with_head(self, item: str, lender: str, language: str, *, closely: bool) -> str:
         """The item with the lender's head. A genre of its own takes one only if they make a name."""
         own, endings = self._term(item, language), self._endings(lender, language)
-        is_genre = own.head is not None and own.head.roles == Role.GENRE
+        is_genre = own.head is not None and not own.head.roles & Role.MANNER
         if basic_words(item)[-1:] == basic_words(lender)[-1:] or (is_genre and not closely):
             return ""
         for ending in endings:
             both = self._term(f"{item} {ending}", language)
-            if both.head and not both.changes & Change.CORRECTED:
-                if both.head.genre != self._term(ending, language).head_form and len(both.others) <= len(
-                    own.others
-                ):
-                    return f"{item} {ending}"
-        is_modifier = own.head is None or own.head.roles & Role.MANNER
+            is_narrower = both.head_form not in ("", self._term(ending, language).head_form)
+            if is_narrower and len(both.others) <= len(own.others) and not both.changes & Change.CORRECTED:
+                return f"{item} {ending}"
+        is_modifier = own.head is None or all(
+            self.lexicon.roles(word) & Role.MANNER for word in basic_words(item)
+        )
         return f"{item} {endings[-1]}" if is_modifier and not own.roles & Role.SUBJECT else ""
 
     def _term(self, text: str, language: str) -> Term:
@@ -186,7 +193,10 @@ def _term(text: str, parsed: Parsed, asides: tuple[Part, ...]) -> Term:
     return Term(
         text,
         None if head is None else kept[head],
-        *map(tuple, (modifiers, places, qualifiers, unknown)),  # type: ignore[arg-type]
+        tuple(modifiers),
+        tuple(places),
+        tuple(qualifiers),
+        tuple(unknown),
         flavours + asides,
         roles,
         parsed.changes,
@@ -234,4 +244,6 @@ def _head(parts: Sequence[Part], head_first: bool) -> int | None:
     head = max(genres, key=standing)
     # `rock climbing` and `alternative medicine` are not about music.
     about = parts[-1].roles & Role.SUBJECT and not parts[-1].genre and not head_first
-    return None if about else head
+    # Beside other words, `duo` and `piano` say how the music is played, and not which it is.
+    is_setting = parts[head].roles & (Role.SETTING | Role.HINT) == Role.SETTING
+    return None if about or (is_setting and sum(not part.roles & Role.FILLER for part in parts) > 1) else head

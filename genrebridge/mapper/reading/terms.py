@@ -11,7 +11,7 @@ class Role:
     GENRE = 1 << 0
     MANNER = 1 << 1  # melodic
     PLACE = 1 << 2  # a place, a people or a language
-    NATIONALITY = 1 << 3  # a place, by its adjective
+    NATIONALITY = 1 << 3  # a country, by its adjective
     QUALIFIER = 1 << 4  # early, 1993
     FILLER = 1 << 5  # music, of
     CATCH_ALL = 1 << 6  # other
@@ -22,6 +22,7 @@ class Role:
     SUBJECT = 1 << 11  # something other than music
     ENDING = 1 << 12  # of coined names: -core
     HINT = 1 << 13  # it suggests a genre: sitar, jazzy
+    SETTING = 1 << 14  # a descriptor that says who plays, on what, or in which format: duo, piano, cover
 
     SILENT = FILLER | CATCH_ALL | INFLUENCE | ADJUNCT
     WITHOUT_SAY = SILENT | QUALIFIER | NEGATION

@@ -37,7 +37,7 @@ SCHEMA = pl.Schema(
         "iri": pl.String,
     }
 )
-ASSIGNED_SCHEMA = pl.Schema({**SCHEMA, "confidence": pl.Float64, "how": pl.String})
+ASSIGNED_SCHEMA = pl.Schema([*SCHEMA.items(), ("confidence", pl.Float64()), ("how", pl.String())])
 TAG_SEPARATOR = "; "
 
 _CHUNK_ITEMS = 1 << 15
@@ -105,7 +105,7 @@ class CatalogueRun:
             names = items.names(start, start + len(ranked.sets))
             scores = pl.Series("score", ranked.scores, pl.Float64).round_sig_figs(6)
             found = self._targets[ranked.targets[place]]
-            details = _details(ranked)[place] if self._ranker.assigner else []
+            details = _details(ranked)[place] if self._ranker.assigner else pl.DataFrame()
             yield found.with_columns(names.gather(item), scores.gather(place), *details).select(
                 schema.names()
             )

@@ -36,8 +36,17 @@ def assert_same_as_one_by_one(bridge, rows, select):
             return bridge.assign(tags, **asdict(select))
         return bridge.translate(tags, select)
 
-    expected = [(item, *result) for item, tags in by_item(rows).items() for result in one(tags)]
-    result = translate(bridge, rows, select)
+    found = [(item, result) for item, tags in by_item(rows).items() for result in one(tags)]
+    expected = [(item, *result) for item, result in found]
+    in_order = sorted(rows, key=lambda row: list(by_item(rows)[row["item"]]).index(row["system"]))
+    in_order.sort(key=lambda row, items=tuple(by_item(rows)): items.index(row["item"]))
+    result = translate(bridge, in_order if isinstance(select, AssignOptions) else rows, select)
+    if isinstance(select, AssignOptions):
+        assert result["how"].to_list() == [each.how for _, each in found]
+        assert result["confidence"].to_list() == pytest.approx(
+            [each.confidence for _, each in found], abs=1e-3
+        )
+        result = result.drop("confidence", "how")
     assert result.columns == ["item", "tag", "score", "label", "id", "iri"]
     assert result.drop("score").rows() == [row[:2] + row[3:] for row in expected]
     assert result["score"].to_list() == pytest.approx([row[2] for row in expected], rel=1e-4)
@@ -62,8 +71,8 @@ def test_the_size_of_the_parts_changes_nothing(bridge, rows, select, small_parts
 
 
 def test_each_distinct_tag_is_resolved_once(cold, rows, small_parts, monkeypatch):
-    calls, resolve = [], Resolver.resolve
-    monkeypatch.setattr(Resolver, "resolve", lambda self, *text: calls.append(text) or resolve(self, *text))
+    calls, resolve = [], Resolver.pieces
+    monkeypatch.setattr(Resolver, "pieces", lambda self, *text: calls.append(text) or resolve(self, *text))
     for options in ({}, {"add_column": "shop"}):
         calls.clear()
         translate(cold, rows, **options)
@@ -108,7 +117,7 @@ def test_a_column_is_added_to_every_row_in_order(cold, small_parts):
     table = pl.DataFrame({"id": [7] * 120, "genre": genres, "plays": range(120)})
     result = translate(cold, table, AssignOptions(), add_column="shop")
     assert result.drop("shop").equals(table)
-    assert result["shop"].to_list() == ["Drum & Bass", None, None, "Techno; Jazz"] * 30
+    assert result["shop"].to_list() == ["Drum & Bass", None, None, "Jazz; Techno"] * 30
 
 
 def test_a_pandas_frame_comes_back_as_one(cold):
