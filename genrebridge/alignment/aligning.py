@@ -13,8 +13,8 @@ from genrebridge.alignment.overruling import within_denials
 from genrebridge.alignment.relations.anchors import anchor_pairs
 from genrebridge.alignment.relations.links import Links
 from genrebridge.alignment.relations.proposals import Proposal
-from genrebridge.alignment.stored import stored_decisions
 from genrebridge.alignment.relations.typing import propose
+from genrebridge.alignment.stored import stored_decisions
 from genrebridge.model.model import Model
 from genrebridge.ontology.namespaces import DBR, PIVOT_GRAPH
 from genrebridge.ontology.tags import Tag

@@ -9,11 +9,9 @@ from genrebridge.alignment.formats.pairs import NoMatch, Pair, Relation, Row
 from genrebridge.alignment.naming import scheme_iris
 from genrebridge.errors import InputError
 from genrebridge.model.model import Model
-from genrebridge.ontology.namespaces import UNLISTED
-from genrebridge.ontology.tags import unlisted_path, unlisted_tag
 from genrebridge.ontology.identity import TagFinder, is_id_iri
-from genrebridge.ontology.namespaces import VOCABULARY, local_name, slug, tag_iri, vocabulary_iri
-from genrebridge.ontology.tags import Tag
+from genrebridge.ontology.namespaces import UNLISTED, VOCABULARY, local_name, slug, tag_iri, vocabulary_iri
+from genrebridge.ontology.tags import Tag, unlisted_path, unlisted_tag
 
 _SOURCE_OF_LAST_RESORT = "tags"
 
@@ -54,7 +52,7 @@ class RowResolver:
         """Whether two cells name a tag of the bridge, as a header does not."""
         if target.casefold() == self._settings.target.casefold() and not self._named_targets(target):
             return False
-        listed = any(not is_unlisted(each) for each, _ in self._model.resolver.resolve(tag))
+        listed = any(not each.is_unlisted for each, _ in self._model.resolver.resolve(tag))
         return listed or bool(self._named_targets(tag) or self._listed_targets(target))
 
     def why_silent_on_target(self, row: Row, *, in_backward_file: bool) -> str:

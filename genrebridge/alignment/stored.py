@@ -20,7 +20,6 @@ from genrebridge.alignment.formats.statements import (
 )
 from genrebridge.alignment.overruling import in_force, overruled, statement_of
 from genrebridge.model.model import Model
-from genrebridge.ontology.editing import editable
 from genrebridge.ontology.namespaces import BASE, DECISIONS_GRAPH
 from genrebridge.ontology.store import Graph, Statement
 from genrebridge.ontology.tags import Tag
@@ -98,7 +97,7 @@ def with_ledger(model: Model, ledger: Ledger, unlisted: Collection[Tag] = ()) ->
     if unlisted:
         return decided.with_source_tags(unlisted)
     if ledger.meanings != ledger_of(model).meanings:
-        return decided.with_graph(editable(decided.graph))
+        return decided.with_graph(decided.graph)
     return decided
 
 

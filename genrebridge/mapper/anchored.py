@@ -44,7 +44,7 @@ class Meaning(NamedTuple):
     conditions: frozenset[str] = frozenset()  # the words that make it narrower: `slow` in `slow rock`
     places: tuple[str, ...] = ()
     seconds: tuple[str, ...] = ()  # the genres that its other words name or suggest
-    listed: tuple[str, ...] = ()  # the subgenres that its brackets list
+    listed: tuple[str, ...] = ()  # the genres that it names too: in brackets, or without its parent
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -108,7 +108,11 @@ class Anchorer:
         ):  # under Rock/Pop, emo is not emo pop
             both = self._terms.joined(own.term, parent.term)
             if both and both.named and both.senses != parent.senses:
-                return (both._replace(term=own.term, rule=Rule.PARENT),)
+                return (
+                    both._replace(
+                        term=own.term, rule=Rule.PARENT, listed=own.senses[:1] * (is_genre and own.named)
+                    ),
+                )
         return ()
 
     def _by_label(self, pending: _Pending) -> tuple[Meaning, ...]:

@@ -81,7 +81,11 @@ class Coverage:
 
     def _with_head(self, meaning: Meaning, cover: Cover) -> Iterator[tuple[str, Cover]]:
         shares, term = self._shares, meaning.term
-        yield from ((genre, cover._replace(is_exact=False)) for genre in meaning.listed)
+        share = shares["misfiled"] if meaning.rule is Rule.PARENT else 1
+        yield from (
+            (genre, cover._replace(strength=cover.strength * share, is_exact=False))
+            for genre in meaning.listed
+        )
         if term.roles & Role.CATCH_ALL and not meaning.named:
             cover = cover._replace(strength=cover.strength * shares["catch-all"])
         elif term.asides and meaning.rule is not Rule.LINK:

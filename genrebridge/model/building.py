@@ -31,7 +31,9 @@ def build_model(
         knowledge = core_knowledge(mapping)
     else:
         knowledge = knowledge_of(read_pivot(files, core_lexicon().words.name_key), mapping)  # type: ignore[arg-type]
-    graph = assemble(settings, dict([*sources, target]), Selection.parse(settings.systems, branches, tag_columns))
+    graph = assemble(
+        settings, dict([*sources, target]), Selection.parse(settings.systems, branches, tag_columns)
+    )
     return with_cells_split(Model.from_graph(graph, knowledge))
 
 

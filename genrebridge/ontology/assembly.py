@@ -6,7 +6,7 @@ from genrebridge.ontology.namespaces import PARAMETERS_GRAPH, SETTINGS_GRAPH, vo
 from genrebridge.ontology.selection import Selection, read_selected
 from genrebridge.ontology.settings import Settings
 from genrebridge.ontology.shipped import parameter_triples
-from genrebridge.ontology.store import Graph, Statement
+from genrebridge.ontology.store import Graph
 from genrebridge.ontology.vocabulary import VocabularySource
 
 

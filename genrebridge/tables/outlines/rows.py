@@ -10,6 +10,7 @@ from typing import Any
 from genrebridge.tables.entry import Fact
 from genrebridge.tables.outlines import fields
 from genrebridge.tables.outlines.collecting import Row
+from genrebridge.text.lists import split
 
 Columns = Mapping[str, Sequence[str]]  # stripped text; a missing value is empty
 
@@ -126,7 +127,7 @@ def listed_in(cell: str, separators: str) -> tuple[str, ...]:
         return tuple(_BETWEEN_IRIS.split(cell))
     parts = _parsed(cell) if cell.startswith("[") else None
     if parts is None:
-        parts = re.split(f"[{separators}]", cell) if separators else [cell]
+        parts = split(cell, tuple(separators))
     return tuple(text for part in parts if part is not None and (text := str(part).strip()))
 
 

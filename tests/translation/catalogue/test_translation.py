@@ -38,8 +38,8 @@ def assert_same_as_one_by_one(bridge, rows, select):
 
     found = [(item, result) for item, tags in by_item(rows).items() for result in one(tags)]
     expected = [(item, *result) for item, result in found]
-    in_order = sorted(rows, key=lambda row: list(by_item(rows)[row["item"]]).index(row["system"]))
-    in_order.sort(key=lambda row, items=tuple(by_item(rows)): items.index(row["item"]))
+    places = [(item, system) for item, tags in by_item(rows).items() for system in tags]
+    in_order = sorted(rows, key=lambda row: places.index((row["item"], row["system"])))
     result = translate(bridge, in_order if isinstance(select, AssignOptions) else rows, select)
     if isinstance(select, AssignOptions):
         assert result["how"].to_list() == [each.how for _, each in found]
