@@ -9,6 +9,7 @@ RUNS = (
     ("solver",),
     ("fitting",),
     ("catalogue",),
+    ("retag",),
     ("alignment",),
     ("server",),
     ("discovery",),

@@ -9,6 +9,7 @@ import polars as pl
 
 from genrebridge.errors import InputError
 from genrebridge.files import PathLike
+from genrebridge.tables import libraries
 from genrebridge.tables.cells import as_text, trimmed
 from genrebridge.tables.delimited import (
     delimited_preamble,
@@ -134,6 +135,8 @@ def _file_batches(stream: Stream, suffix: str, sheet: str | None, names: Set[str
     if start.startswith(_WORKBOOKS):
         return iter([with_types(_data_rows(read_workbook(stream.read_all(), sheet, names, stream.name)))])
     opening = start.translate(None, b"\0\xef\xbb\xbf\xfe\xff \t\r\n")  # without any byte-order mark
+    if opening.startswith(libraries.OPENINGS):
+        return iter([libraries.read_library(stream)])
     if suffix in (".json", ".jsonl", ".ndjson") or opening.startswith((b'{"', b"[{")):
         return read_json(stream)
     return map(_data_rows, read_delimited(stream, names))

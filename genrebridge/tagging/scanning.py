@@ -73,7 +73,8 @@ def scan_folder(
     listing = list_folder(folder)
     read = partial(_read_batch, str(listing.root), with_albums)
     batches = [listing.audio[at : at + _BATCH_FILES] for at in range(0, len(listing.audio), _BATCH_FILES)]
-    workers = min(len(listing.audio) // _FILES_FOR_A_WORKER, os.cpu_count() or 1, _MOST_WORKERS)
+    spare_cores = (os.cpu_count() or 1) - 1  # the caller keeps one
+    workers = min(len(listing.audio) // _FILES_FOR_A_WORKER, spare_cores, _MOST_WORKERS)
     if not (in_background and workers):
         yield Scan(listing, chain.from_iterable(map(read, batches)))
         return

@@ -48,7 +48,8 @@ def beet(studio, tmp_path):
 
 
 def test_pretend_run_and_undo(beet):
-    beet.configure(target="genres.txt")
+    (beet.home / "corrections.csv").write_text("tag,target\nbebop,rock\n")
+    beet.configure(target="genres.txt", decisions="corrections.csv")
     beet("import", "-A", beet.home / "new")
     old = sorted(OLD.values())
     shown = beet("genrebridge", "--pretend")
@@ -58,8 +59,8 @@ def test_pretend_run_and_undo(beet):
 
     assert "changed 1 of 1 tracks" in beet("genrebridge", "format:FLAC")
     assert "changed 2 of 3 tracks" in beet("genrebridge")
-    assert beet.genres() == beet.genres_in_files() == ["hip hop; seen live", "jazz", "jazz"]
-    assert beet.genres("-a") == ["jazz"]
+    assert beet.genres() == beet.genres_in_files() == ["hip hop; seen live", "rock", "rock"]
+    assert beet.genres("-a") == ["rock"]
 
     beet("genrebridge", "--undo")
     assert (beet.genres(), beet.genres_in_files(), beet.genres("-a")) == (old, old, ["bebop"])

@@ -119,6 +119,16 @@ def test_per_album(run, studio, tmp_path, bridge, most):
     assert "would change 0 files" in run(*command).err
 
 
+def test_decisions_apply_in_order(run, studio, tmp_path, bridge):
+    path = studio.record(tmp_path / "a.flac", "track.flac", "zorblax; bebop")
+    (first := tmp_path / "first.csv").write_text("tag,target\nzorblax,Punk\n")
+    (second := tmp_path / "second.csv").write_text("tag,target\nbebop,\n")
+    result = run(
+        "retag", tmp_path, "--bridge", bridge, "--decisions", first, "--decisions", second, "--write"
+    )
+    assert (result.code, FLAC(path)["genre"]) == (0, ["Punk", "bebop"])
+
+
 def test_a_file_that_cannot_be_changed_fails_the_run_but_not_the_rest(run, library, bridge):
     (library / "...And More" / "v23.mp3").chmod(0o444)
     result = run("retag", library, "--bridge", bridge, "--write")

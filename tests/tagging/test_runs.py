@@ -229,6 +229,7 @@ def test_other_processes_read_a_folder_as_this_one_does(library, monkeypatch):
     (library / "broken.mp3").write_bytes(b"not audio")
     monkeypatch.setattr("genrebridge.tagging.scanning._FILES_FOR_A_WORKER", 5)
     monkeypatch.setattr("genrebridge.tagging.scanning._BATCH_FILES", 3)
+    monkeypatch.setattr(os, "cpu_count", lambda: 3)
     with scan_folder(library, with_albums=True) as here:
         expected = list(here.tracks)
     with scan_folder(library, with_albums=True, in_background=True) as there:
