@@ -13,7 +13,7 @@ from genrebridge.export.publishing import published
 from genrebridge.files import PathLike
 from genrebridge.model.model import Model
 from genrebridge.ontology.rdf_output import rdf_bytes, rdflib_safe
-from genrebridge.sparql.dataset import whole_nquads, without_graph_names
+from genrebridge.sparql.dataset import whole_nquads
 from genrebridge.sparql.querying import query_prefixes
 from genrebridge.tables.streams import plain_name
 from genrebridge.tables.writing import opened
@@ -135,12 +135,10 @@ def _graph_bytes(model: Model, alignment: Alignment, syntax: str, lang: str | No
         from genrebridge.export.graphml import graphml
 
         return graphml(model, alignment, lang)
-    nquads = whole_nquads(model, alignment)
-    if syntax not in ("n-quads", "trig"):
-        nquads = without_graph_names(nquads)
-    lines = sorted(set(nquads.splitlines(keepends=True)))
-    if syntax in ("n-quads", "n-triples"):
-        return b"".join(lines)
+    lines = b"".join(sorted(set(whole_nquads(model, alignment).splitlines(keepends=True))))
+    if syntax == "n-quads":
+        return lines
+    quads = parse(lines, RdfFormat.N_QUADS, lenient=True)
     if syntax == "trig":
-        lines.sort(key=lambda line: line[line.rindex(b"<") :])
-    return rdf_bytes(parse(b"".join(lines), RdfFormat.N_QUADS), syntax, query_prefixes(model))
+        return rdf_bytes(sorted(quads, key=lambda quad: str(quad.graph_name)), syntax, query_prefixes(model))
+    return rdf_bytes(dict.fromkeys(quad.triple for quad in quads), syntax, query_prefixes(model))

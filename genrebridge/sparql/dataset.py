@@ -1,69 +1,81 @@
 """The whole graph as users see it: what the bridge stores, with its alignment and its strongest weights."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from hashlib import blake2b
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
-from pyoxigraph import NamedNode, RdfFormat, Store
+from pyoxigraph import NamedNode, QueryTriples, RdfFormat, Store
 
+from genrebridge import queries
 from genrebridge.alignment.aligning import align
-from genrebridge.alignment.formats.pairs import Alignment
+from genrebridge.alignment.formats.pairs import Alignment, Relation
 from genrebridge.alignment.formats.rdf_writer import linkset_triples
-from genrebridge.alignment.formats.statements import reified, row_triple
+from genrebridge.alignment.formats.statements import ROW_PROPERTIES, reified, row_triple
+from genrebridge.alignment.formats.terms import VOID
 from genrebridge.alignment.measures import BridgeMeasures
-from genrebridge.alignment.stored import stored_decisions
 from genrebridge.model.model import Model
 from genrebridge.ontology.namespaces import (
     ALIGNMENT_GRAPH,
     BASE,
     GB,
     INVERSES_GRAPH,
+    RDF,
     SKOS,
     WEIGHTS_GRAPH,
     XSD,
 )
 from genrebridge.ontology.rdf_output import rdflib_safe
-from genrebridge.sparql.visibility import Parts
+from genrebridge.sparql.running import merge_into_default_graph
+from genrebridge.sparql.visibility import Sight
 
 if TYPE_CHECKING:
     import rdflib
 
-_BROADER = re.compile(rf"^(\S+) <{re.escape(SKOS)}broader> ([<_]\S+) ", re.MULTILINE)
+_MAPPINGS = {relation.iri for relation in Relation}
+_INVERSE_PROPERTIES = {SKOS + "narrower", *_MAPPINGS}
+_WEIGHT_PROPERTIES = {GB + name for name in ("sourceTag", "targetTag", "prior", "learned", "together")}
+_ALIGNMENT_PROPERTIES = {*_MAPPINGS, *ROW_PROPERTIES, VOID + "subjectsTarget", VOID + "objectsTarget"}
+_ALIGNMENT_CLASSES = {GB + "Pair", VOID + "Linkset"}
 
 
 def whole_nquads(model: Model, alignment: Alignment | None = None) -> bytes:
     """Every named graph but the inverses, which only serve queries. `alignment` stands in for the bridge's own."""
-    derived = _derived(model, Parts(inverses=False), alignment)
-    named = (triples.replace(" .\n", f" <{graph}> .\n") for graph, triples in derived)
-    return model.nquads() + "".join(named).encode()
+    lines = (
+        f"{triple} <{graph}> .\n"
+        for graph, triples in _derived(model, Sight(), alignment)
+        for triple in triples
+    )
+    return model.nquads() + "".join(lines).encode()
 
 
-def without_graph_names(nquads: bytes) -> bytes:
-    """Quads that are all in named graphs, as N-Triples."""
-    return b"".join([line.rpartition(b"<")[0] + b".\n" for line in nquads.splitlines()])
+def whole_store(model: Model, look: Callable[[], Sight] = Sight) -> Store:
+    """A new store whose default graph is the union of the graphs, with each triple once.
 
-
-def whole_store(model: Model, parts: Parts) -> Store:
-    """A new store whose default graph is the union of the graphs, with each triple once."""
-    store, stored = Store(), model.nquads()
-    load = partial(store.bulk_load, format=RdfFormat.N_TRIPLES, lenient=True)
-    with ThreadPoolExecutor(
-        1
-    ) as loader:  # the engine loads without the GIL, while Python derives what follows
-        if parts.alignment:
-            loader.submit(stored_decisions, model)  # parses the bridge's own graph, which the matcher reads
-        loads = [loader.submit(load, without_graph_names(stored))]
-        if parts.named_graphs:
-            loads.append(loader.submit(load, stored, format=RdfFormat.N_QUADS))
-        for graph, triples in _derived(model, parts, None):
-            loads.append(loader.submit(load, triples))
-            if parts.named_graphs:
-                loads.append(loader.submit(load, triples, to_graph=NamedNode(graph)))
+    It may lack what is out of the sight that `look` gives, which is asked while the stored graphs load.
+    """
+    store = Store()
+    load = partial(store.bulk_load, lenient=True)
+    with ThreadPoolExecutor(1) as loader:  # the engine loads without the GIL
+        loads = [loader.submit(load, model.nquads(), RdfFormat.N_QUADS)]
+        sight = look()
+        for graph, triples in _derived(model, sight, None):
+            text = "".join(f"{triple} .\n" for triple in triples)
+            loads.append(loader.submit(load, text, RdfFormat.N_TRIPLES, to_graph=NamedNode(graph)))
     for each in loads:
         each.result()
+    if sight.reaches(INVERSES_GRAPH, _INVERSE_PROPERTIES):
+        inverses = cast(QueryTriples, store.query(queries.load("graph/inverses")))
+        load(
+            inverses.serialize(format=RdfFormat.N_TRIPLES),
+            RdfFormat.N_TRIPLES,
+            to_graph=NamedNode(INVERSES_GRAPH),
+        )
+    if sight.predicates is None or sight.tests_nodes:
+        merge_into_default_graph(store)
+    else:
+        merge_into_default_graph(store, {*sight.predicates, *([RDF + "type"] if sight.classes else [])})
     return store
 
 
@@ -76,20 +88,18 @@ def snapshot(model: Model) -> "rdflib.Dataset":
     return dataset
 
 
-def _derived(model: Model, parts: Parts, alignment: Alignment | None) -> Iterator[tuple[str, str]]:
-    """The name and the N-Triples of each graph that is not stored."""
+def _derived(model: Model, sight: Sight, alignment: Alignment | None) -> Iterator[tuple[str, Iterable[str]]]:
+    """The name and the triples of the weights and of the alignment, where they are in sight."""
     measures = BridgeMeasures(model)
-    if parts.inverses:
-        edges = dict.fromkeys(_BROADER.findall(model.nquads().decode()))
-        yield INVERSES_GRAPH, "".join(f"{upper} <{SKOS}narrower> {lower} .\n" for lower, upper in edges)
-    if parts.weights:
-        yield WEIGHTS_GRAPH, "".join(_weight_lines(model, measures))
-    if parts.alignment:
+    if sight.reaches(WEIGHTS_GRAPH, _WEIGHT_PROPERTIES):
+        yield WEIGHTS_GRAPH, _weight_lines(model, measures)
+    if INVERSES_GRAPH in sight.graphs or sight.reaches(
+        ALIGNMENT_GRAPH, _ALIGNMENT_PROPERTIES, _ALIGNMENT_CLASSES
+    ):
         alignment = align(model, all_pairs=True, measures=measures) if alignment is None else alignment
         triples = (*linkset_triples(alignment.metadata), *map(row_triple, alignment.pairs))
-        lines = [f"{triple} .\n" for triple in triples]
-        lines += (f"{node} {name} {value} .\n" for node, name, value in reified(alignment, "Pair"))
-        yield ALIGNMENT_GRAPH, "".join(lines)
+        described = (f"{node} {name} {value}" for node, name, value in reified(alignment, "Pair"))
+        yield ALIGNMENT_GRAPH, (*map(str, triples), *described)
 
 
 def _weight_lines(model: Model, measures: BridgeMeasures) -> Iterator[str]:
@@ -98,9 +108,10 @@ def _weight_lines(model: Model, measures: BridgeMeasures) -> Iterator[str]:
         for target in {**measures.strongest(source), **learned}:
             key = blake2b(f"{source.iri} {target}".encode(), digest_size=8).hexdigest()
             start = f"<{BASE}weight/{key}> <{GB}"
-            yield f"{start}sourceTag> <{source.iri}> .\n{start}targetTag> <{target}> .\n"
-            yield f'{start}prior> "{measures.prior(source, target):.3f}"^^<{XSD}double> .\n'
+            yield f"{start}sourceTag> <{source.iri}>"
+            yield f"{start}targetTag> <{target}>"
+            yield f'{start}prior> "{measures.prior(source, target):.3f}"^^<{XSD}double>'
             if learned:
-                yield f'{start}learned> "{measures.learned(source, target):.3f}"^^<{XSD}double> .\n'
+                yield f'{start}learned> "{measures.learned(source, target):.3f}"^^<{XSD}double>'
             if overlap := measures.overlap(source, target):
-                yield f'{start}together> "{overlap.both}"^^<{XSD}integer> .\n'
+                yield f'{start}together> "{overlap.both}"^^<{XSD}integer>'

@@ -17,7 +17,7 @@ from genrebridge.model.model import Model
 from genrebridge.sparql.dataset import whole_store
 from genrebridge.sparql.results import QueryResult
 from genrebridge.sparql.running import QUERY_PREFIXES, check_query, run_query
-from genrebridge.sparql.visibility import Parts, visible_parts
+from genrebridge.sparql.visibility import sight_of
 from genrebridge.tables.text import read_text
 
 _PARAMETER = re.compile(r"^# Takes \?(\w+): (.*)$", re.MULTILINE)
@@ -63,7 +63,7 @@ def query_prefixes(model: Model) -> dict[str, str]:
 
 def query_store(model: Model) -> Store:
     """A new store with the whole graph, whose default graph is the union of the named ones."""
-    return whole_store(model, Parts())
+    return whole_store(model)
 
 
 def query_text(query: str | PathLike) -> str:
@@ -110,5 +110,5 @@ def query(
     bindings = bound_terms(text, values or {}, prefixes)
     if store is None:
         check_query(text, prefixes)
-        store = whole_store(model, visible_parts(text, prefixes))
+        store = whole_store(model, lambda: sight_of(text, prefixes))
     return run_query(store, text, prefixes=prefixes, bindings=bindings)

@@ -1,7 +1,7 @@
 """Running a user's SPARQL on a store, with the usual prefixes declared and no way to the network."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -30,12 +30,13 @@ class TooManyRowsError(GenrebridgeError):
     """A result is longer than the caller allows. No part of it is returned."""
 
 
-def merge_into_default_graph(store: Store) -> None:
-    """Make the default graph the union of the named graphs.
+def merge_into_default_graph(store: Store, predicates: Iterable[str] | None = None) -> None:
+    """Make the default graph the union of the named graphs, or of their triples with these predicates.
 
     The engine's own union would return a triple once for each graph that holds it.
     """
-    store.update("INSERT { ?s ?p ?o } WHERE { GRAPH ?g { ?s ?p ?o } }")
+    for predicate in ["?p"] if predicates is None else map(NamedNode, predicates):
+        store.update(f"INSERT {{ ?s {predicate} ?o }} WHERE {{ GRAPH ?g {{ ?s {predicate} ?o }} }}")
 
 
 def run_query(

@@ -9,9 +9,10 @@ import rdflib
 
 from genrebridge import Bridge
 from genrebridge.alignment.formats.pairs import Pair, Relation
+from genrebridge.sparql.dataset import whole_store
 from genrebridge.sparql.querying import named_queries, parameters, query, query_prefixes, query_store
 from genrebridge.sparql.results import compact
-from genrebridge.sparql.visibility import visible_parts
+from genrebridge.sparql.visibility import sight_of
 
 SHOP, RADIO = "https://example.org/shop/", "https://w3id.org/genrebridge/vocabulary/radio/"
 
@@ -149,6 +150,17 @@ TRICKY = [
     "PREFIX x: <http://www.w3.org/2004/02/skos/core#broadM> SELECT * { ?s x:atch ?o }",
     "CONSTRUCT WHERE { radio:jazz ?p ?o }",
     "DESCRIBE radio:jazz",
+    "CONSTRUCT WHERE { ?s a gb:Pair }",
+    "SELECT * FROM graph:inverses { ?s skos:narrowMatch ?o }",
+    "SELECT * FROM NAMED graph:weights { GRAPH graph:weights {} }",
+    "SELECT ?s { gb:Pair ^a ?s }",
+    "SELECT ?s { ?s a/a? gb:Pair }",
+    "SELECT ?s { ?s (gb:name|(^skos:broadMatch))+ [] }",
+    "SELECT ?s { ?s skos:notation [] } ORDER BY (EXISTS { [] skos:broadMatch ?s }) ?s LIMIT 3",
+    "SELECT ?s (EXISTS { ?s gb:prior [] } AS ?x) { { SELECT ?s { [ gb:sourceTag [] ] gb:targetTag ?s } } }",
+    "BASE <http://www.w3.org/2004/02/skos/> SELECT * { ?s <core#broadMatch> ?o }",
+    "PREFIX : <http://www.w3.org/2004/02/skos/core> SELECT * { ?s :\\#broadMatch ?o }",
+    "SELECT * { ?s skos:notation [] LATERAL { SELECT * { ?o skos:broadMatch ?s } } }",
     "SELECT ?label { ?s a skos:Concept ; skos:prefLabel ?label ; skos:broader* shop:rock }",
 ]
 
@@ -161,17 +173,41 @@ def test_deriving_only_what_a_query_can_see_changes_no_result(small, text):
     assert sorted(lazy, key=str) == sorted(whole, key=str)
 
 
-def test_each_derived_property_makes_its_graph_visible(decided, decided_store):
-    text = "SELECT DISTINCT ?g ?p { VALUES ?g { graph:alignment graph:weights } GRAPH ?g { ?s ?p ?o } }"
-    _, rows = query(decided.model, text, store=decided_store).table
+def test_each_derived_property_is_seen_by_a_query_that_names_it(small):
+    model, store = small
+    text = "SELECT DISTINCT ?p { VALUES ?g { graph:alignment graph:weights graph:inverses } GRAPH ?g { ?s ?p ?o } }"
+    _, rows = query(model, text, store=store).table
     assert len(rows) > 20
-    for graph, name in rows:
-        assert getattr(visible_parts(f"ASK {{ ?s <{name}> ?o }}", {}), graph.rpartition("/")[2]), name
+    for (name,) in rows:
+        text = f"SELECT (COUNT(*) AS ?n) {{ ?s <{name}> ?o }}"
+        assert query(model, text).table == query(model, text, store=store).table, name
 
 
-def test_a_query_on_the_mappings_derives_no_weights():
-    parts = visible_parts(named_queries()["alignment"].text, {})
-    assert (parts.alignment, parts.weights) == (True, False)
+@pytest.mark.parametrize(
+    ("text", "derived"),
+    [
+        ("SELECT ?object { ?s a skos:Concept ; skos:prefLabel ?object FILTER (?object != 'Match') }", set()),
+        ("SELECT ?s { ?s skos:broader* shop:rock }", set()),
+        (named_queries()["alignment"].text, {"alignment"}),
+        ("ASK { ?s gb:prior 1 }", {"weights"}),
+    ],
+)
+def test_a_query_derives_only_what_it_names(small, text, derived):
+    model, _ = small
+    store = whole_store(model, lambda: sight_of(text, query_prefixes(model)))
+    names = {graph.value.rpartition("/")[2] for graph in store.named_graphs()}
+    assert names & {"alignment", "weights", "inverses"} == derived
+
+
+def test_a_mapping_is_seen_from_both_ends(run, shop_file):
+    for pattern in ("shop:jazz skos:narrowMatch radio:bebop", "shop:punk skos:exactMatch radio:punk"):
+        assert run("query", shop_file, f"ASK {{ {pattern} }}").out.split()[-1] == "true"
+
+
+def test_csv_lines_end_as_the_standard_has_them(small):
+    model, store = small
+    result = query(model, 'SELECT ?a { VALUES ?a { "x\\ny" "z" } }', store=store)
+    assert (result.serialize("csv"), result.serialize("tsv")) == (b'a\r\n"x\ny"\r\nz\r\n', b'a\n"x\ny"\nz\n')
 
 
 @pytest.mark.parametrize("value", ["a:1", "<urn:a:1>", "hiphop", "Hip hop", "rap"])

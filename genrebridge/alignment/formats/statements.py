@@ -48,6 +48,14 @@ _FLAGS = {
     ("exhaustive", "true"): gb.exhaustive,
     ("about", "target"): gb.ofTarget,
 }
+# All that `reified` may write.
+ROW_PROPERTIES = {
+    *PROPERTIES.values(),
+    *(
+        term.value
+        for term in (TYPE, SUBJECT, PREDICATE, OBJECT, gb.slot, gb.reviewed, gb.items, *_FLAGS.values())
+    ),
+}
 _DOUBLE, _DATE = NamedNode(XSD + "double"), NamedNode(XSD + "date")
 _PLAIN_NUMBER, _PLAIN_DATE = re.compile(r"-?\d+(\.\d+)?"), re.compile(r"\d{4}-\d\d-\d\d")
 
