@@ -147,6 +147,7 @@ def test_a_table_of_tag_and_target(shop, tmp_path):
         "indie,Rock\nchillout,Ambient\nfado,\n",
         "fado\nindie\trock\nchillout\tAmbient\n",
         "Meine Liste\n\nStil;Regal\nfado;\nindie;Rock\nchillout;Ambient\n",
+        "mine,shelf,Remarks\nindie,Rock,sure\nchillout,Ambient,\nfado,,\n",
         "count,target,tag,notes\n3,Rock,indie,sure\n2,Ambient,chillout,\n1,,fado,\n",
     ],
 )

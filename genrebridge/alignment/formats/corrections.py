@@ -1,5 +1,6 @@
 """Decisions as people keep them: a tag, and beside it the target tag that it goes to."""
 
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -17,7 +18,7 @@ IsDecision = Callable[[str, str], bool]
 
 _TAG_COLUMNS = ("source", "sourcetag", "from", "subjectid", "subjectlabel", *TAG_NAMES)
 _TARGET_COLUMNS = ("target", "targettag", "to", "objectid", "objectlabel")
-_COMMENT_COLUMNS = ("comment", "comments", "note", "notes")
+_COMMENT_COLUMNS = ("comment", "comments", "note", "notes", "remark", "remarks")
 
 
 def corrections_table(
@@ -25,7 +26,7 @@ def corrections_table(
 ) -> Alignment:
     """The decisions in a table's rows.
 
-    Without `is_decision`, it has a header. A table of more than two columns must name the two.
+    Without `is_decision`, it has a header. A table of more than two columns must name the two, or have only comments besides.
     """
     numbered = [(n, [cell.strip() for cell in row]) for n, row in enumerate(rows, 1) if not _is_blank(row)]
     used = sorted({index for _, row in numbered for index, cell in enumerate(row) if cell})
@@ -68,7 +69,7 @@ def correction(tag: str, target: str, place: str) -> Row:
         tag if is_valid_iri(tag) else "",
         Relation.BROAD,
         target if is_valid_iri(target) else "",
-        subject_label="" if is_valid_iri(tag) else tag,
+        subject_label="" if is_valid_iri(tag) else unicodedata.normalize("NFC", tag),
         object_label="" if is_valid_iri(target) else target,
         exhaustive=True,
         untyped=True,
@@ -101,13 +102,14 @@ def _columns(header: Sequence[str], name: str) -> tuple[int, int]:
     tag, target = find_column(header, *_TAG_COLUMNS), find_column(header, *_TARGET_COLUMNS)
     if tag and target:
         return header.index(tag), header.index(target)
-    if len(header) > 2:
+    rest = [index for index, column in enumerate(header) if fold_name(column) not in _COMMENT_COLUMNS]
+    if len(header) > 2 and len(rest) != 2:
         raise InputError(
             f"{name} has the columns {listed(header)}. Keep two, the tag and its target, or name them "
             "'tag' and 'target'; SSSOM needs the column 'predicate_id'",
             [name],
         )
-    return 0, 1
+    return (rest[0], rest[1]) if len(rest) == 2 else (0, 1)
 
 
 def _with_columns(row: Row, cells: dict[str, str]) -> Row:
