@@ -26,7 +26,7 @@ def corrections_table(
 ) -> Alignment:
     """The decisions in a table's rows.
 
-    Without `is_decision`, it has a header. A table of more than two columns must name the two, or have only comments besides.
+    Without `is_decision`, it has a header. Among more than two columns, comments aside, the two must be named.
     """
     numbered = [(n, [cell.strip() for cell in row]) for n, row in enumerate(rows, 1) if not _is_blank(row)]
     used = sorted({index for _, row in numbered for index, cell in enumerate(row) if cell})
