@@ -38,7 +38,7 @@ def edited(bridge, path, edits, **options):
 
 EDITS = {
     "dub": {"predicate_modifier": "Not"},
-    "stoner": {"predicate_id": "skos:exactMatch"},
+    "stoner": {"predicate_id": "skos:closeMatch"},
     "punk": {"mapping_justification": "semapv:ManualMappingCuration"},
     "chillout": {"object_id": "shop:ambient"},
     "cumbia": {"object_label": "Folk, World, & Country"},
@@ -47,7 +47,7 @@ EDITS = {
 }
 DECIDED = {
     ("dub", "not", "Reggae"),
-    ("stoner", "exact", "Stoner Rock"),
+    ("stoner", "close", "Stoner Rock"),
     ("punk", "exact", "Punk"),
     ("chillout", "broad", "Ambient"),
     ("chillout", "not", "Electronic"),
