@@ -17,7 +17,7 @@ from genrebridge.model.model import Model
 from genrebridge.ontology.namespaces import DECISIONS_GRAPH
 from genrebridge.ontology.store import Graph
 from genrebridge.ontology.tags import Label, Tag
-from genrebridge.server.completion import TagFinder
+from genrebridge.server.completion import Completer
 
 _MOST_MET = 20_000
 _MOST_SCORES_AHEAD = 1 << 23
@@ -53,20 +53,20 @@ class Base:
         return together.source or together.target
 
     @cached_property
-    def targets(self) -> TagFinder:
-        return TagFinder(self.model.derivation.targets, self.items)
+    def targets(self) -> Completer:
+        return Completer(self.model.derivation.targets, self.items)
 
     @cached_property
-    def sources(self) -> TagFinder:
-        return TagFinder(self.model.derivation.sources, self.items)
+    def sources(self) -> Completer:
+        return Completer(self.model.derivation.sources, self.items)
 
     @cached_property
-    def genres(self) -> TagFinder:
+    def genres(self) -> Completer:
         """The pivot's concepts, as tags of no system."""
         pivot = self.model.derivation.pivot
         concepts = zip(pivot.iris, pivot.labels, strict=True)
         tags = (Tag("", iri, label, label, (Label(label, "", True),)) for iri, label in concepts)
-        return TagFinder(tags, self.items)
+        return Completer(tags, self.items)
 
     @cached_property
     def languages(self) -> list[str]:

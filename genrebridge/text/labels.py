@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 from genrebridge.text.lists import LIST_MARKS, PATH_MARKS, SLASHES, has_marks, split_path
+from genrebridge.text.spelling import NearWords
 from genrebridge.text.words import basic_words, fold
 
 Key = Callable[[str], str]
@@ -74,6 +76,23 @@ class LabelIndex(Generic[Thing]):
             if ranks := self._table(tier).get(key(text)):
                 for rank in sorted(set(ranks.values())):
                     yield Found([self._things[at] for at, own in ranks.items() if own == rank], tier, rank)
+
+    def containing(self, text: str) -> Iterator[tuple[str, Thing, int]]:
+        """Each of the loosest keys that holds the text's, with its things and their ranks."""
+        part = self._keys[-1](text)
+        return self._under(key for key in self._table(len(self._keys) - 1) if part in key)
+
+    def near(self, text: str, slips: int) -> Iterator[tuple[str, Thing, int]]:
+        """The same, for the nearest other keys within so many slips."""
+        return self._under(self._near_keys.within(self._keys[-1](text), slips))
+
+    @cached_property
+    def _near_keys(self) -> NearWords:
+        return NearWords(self._table(len(self._keys) - 1))
+
+    def _under(self, keys: Iterable[str]) -> Iterator[tuple[str, Thing, int]]:
+        table = self._table(len(self._keys) - 1)
+        return ((key, self._things[at], rank) for key in keys for at, rank in table[key].items())
 
     def _table(self, tier: int) -> dict[str, dict[int, int]]:
         if tier not in self._tables:

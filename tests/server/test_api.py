@@ -9,7 +9,16 @@ from tests.server.vocabularies import SHOP, decide
 
 
 def as_json(results):
-    return [{**result._asdict(), "score": pytest.approx(result.score, abs=1e-6)} for result in results]
+    def assigned(result):
+        return (
+            {"confidence": pytest.approx(result.confidence, abs=1e-6), "how": result.how}
+            if result.how
+            else {}
+        )
+
+    return [
+        {**each._asdict(), "score": pytest.approx(each.score, abs=1e-6), **assigned(each)} for each in results
+    ]
 
 
 def test_a_translation_is_the_librarys(client, bridge):
@@ -26,6 +35,46 @@ def test_assign_gives_the_tags_to_write(client, bridge):
     reply = client.get("/api/translate", params={"tag": "acid house", "assign": "true", "ancestors": "true"})
     assert reply.json()["results"] == as_json(bridge.assign(["acid house"], ancestors=True))
     assert {result["tag"] for result in reply.json()["results"]} == {"House", "Electronic"}
+
+
+def test_assign_has_no_limit_unless_one_is_given(client, bridge):
+    tags = [tag.label for tag in bridge.target_tags]
+    expected = as_json(bridge.assign(tags))
+    assert len(expected) > 10
+    assert client.get("/api/translate", params={"tag": tags, "assign": 1}).json()["results"] == expected
+    batch = client.post("/api/translate/batch", json={"items": [{"tags": tags}], "assign": True}).json()
+    assert batch["items"][0]["results"] == expected
+    assert (
+        len(client.post("/api/translate", json={"tags": tags, "assign": True, "top": 4}).json()["results"])
+        == 4
+    )
+
+
+def test_a_weak_answer_is_reported_as_unmatched(client):
+    asked = {"tag": ["punk", "zorblax jazz"], "assign": True}
+    sure, weak = client.get("/api/translate", params=asked).json()["results"]
+    assert (sure["how"], weak["tag"]) == ("same name", "Jazz")
+    least = (sure["confidence"] + weak["confidence"]) / 2
+    reply = client.get("/api/translate", params={**asked, "min_confidence": least}).json()
+    assert reply == {"results": [sure], "unmatched": ["zorblax jazz"]}
+
+
+@pytest.mark.parametrize(
+    "tags",
+    [
+        {"bebop": 1, "punk": 100},
+        {"radio": {"bebop": 1, "punk": 100}},
+        [["bebop", 1], ["punk", 100]],
+        [{"name": "bebop", "count": "1", "url": "x"}, {"name": "punk", "count": 100}],
+    ],
+)
+def test_weights_count_in_every_shape(client, bridge, tags):
+    for options, expected in (({}, bridge.translate), ({"assign": True}, bridge.assign)):
+        reply = client.post("/api/translate", json={"tags": tags, **options}).json()
+        assert reply["results"] == as_json(expected({"bebop": 1, "punk": 100}))
+        in_url = {"tag": ["bebop", "punk"], "weight": [1, 100], **options}
+        assert client.get("/api/translate", params=in_url).json() == reply
+    assert [result["tag"] for result in reply["results"]] == ["Punk"]
 
 
 def test_a_batch_keeps_order_and_ids(client, bridge):
@@ -52,6 +101,9 @@ def test_explain_gives_the_path(client):
         ("translate?tag=dub&tpo=3", "tpo"),
         ("translate?tag=dub&system=tv", "unknown system 'tv'"),
         ("translate?tag=dub&depth=1", "need assign"),
+        ("translate?tag=dub&tag=punk&weight=1", "a weight for each"),
+        ("translate?tag=dub&weight=-1", "0 or more"),
+        ("translate?tag=dub&assign=true&min_confidence=2", "from 0 to 1"),
         ("translate?tag=%ff", "UTF-8"),
         ("translate?tag=" + "a" * 3000, "limit"),
         ("explain?tag=dub&target=Nothing", "no tag 'Nothing'"),

@@ -82,6 +82,19 @@ def test_only_a_tags_own_name_is_a_match(client):
     assert all(found and not any(each["match"] for each in found) for found in unsure)
 
 
+def test_the_first_candidates_are_the_assigned_tags_with_their_confidence(client, bridge):
+    cells = ["acid house", "Прогресивний рок", "zorblax jazz", "bebop; thrash"]
+    for cell, found in zip(cells, reconciled(client, *cells), strict=True):
+        answers = sorted(bridge.assign([cell]), key=lambda answer: -answer.confidence)
+        assert answers
+        assert {each["id"] for each in found[: len(answers)]} == {answer.iri for answer in answers}
+        assert found[0]["score"] == pytest.approx(100 * answers[0].confidence, abs=1)
+        assert any(answer.how.lower() in found[0]["description"].lower() for answer in answers)
+    queries = json.dumps({cell: {"query": cell} for cell in ("punk", "zorblax jazz")})
+    reply = client.post("/reconcile?min_confidence=0.95", data={"queries": queries}).json()
+    assert [[each["name"] for each in found["result"]] for found in reply.values()] == [["Punk"], []]
+
+
 def test_namesakes_are_no_match(connect):
     both = Bridge.build(
         {"mine": {"Rock": ["Garage"]}}, {"Rock": ["Hardcore"], "Electronic": ["Hardcore", "Garage"]}

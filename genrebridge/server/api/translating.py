@@ -1,7 +1,6 @@
 """Translating items, and explaining a translation."""
 
-from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 from starlette.concurrency import run_in_threadpool
@@ -14,18 +13,32 @@ from genrebridge.server.api.operations import Asked, Operation
 from genrebridge.server.service import Service
 from genrebridge.server.settings import MAX_BATCH, MAX_RESULTS, MAX_TAGS
 from genrebridge.translation.explanation import Explanation
+from genrebridge.translation.item_tags import item_texts
+from genrebridge.translation.tag_book import Text
+from genrebridge.translation.translator import Translation
 
-TagList = Annotated[list[str], Meta(max_length=MAX_TAGS)]
+_RANKED = 10
+
+_Short = Meta(max_length=MAX_TAGS)
+TagList = Annotated[list[str], _Short]
+WeighedList = Annotated[list[str | tuple[str, float] | dict[str, Any]], _Short]
 Tags = Annotated[
-    str | TagList | Annotated[dict[str, TagList], Meta(max_length=100)],
-    Meta(description="One tag, a list, or a list for each source vocabulary"),
+    str
+    | WeighedList
+    | Annotated[dict[str, float | WeighedList | Annotated[dict[str, float], _Short]], _Short],
+    Meta(
+        description="One tag; a list of tags, of tag and weight pairs, or of records with a name and a count; "
+        "a weight for each tag; or a list or weights for each source vocabulary"
+    ),
 ]
 Count = Annotated[int, Meta(ge=1)]
 System = Annotated[str | None, Meta(description="Look tags up in this source vocabulary alone")]
 
 
 class Options(Asked, kw_only=True):
-    top: Annotated[Count, Meta(description="The most target tags to give")] = 10
+    top: Annotated[
+        Count | None, Meta(description="The most target tags: by default 10, or all with assign")
+    ] = None
     lang: Annotated[str | None, Meta(description="The language of the labels")] = None
     system: System = None
     assign: Annotated[bool, Meta(description="Give the set of tags to write, not a ranking")] = False
@@ -33,14 +46,19 @@ class Options(Asked, kw_only=True):
     depth: Annotated[Count | None, Meta(description="With assign: lift tags to this level")] = None
     ancestors: Annotated[bool, Meta(description="With assign: add each tag's ancestors")] = False
     fallback: Annotated[str | None, Meta(description="With assign: the tag for items with none")] = None
+    min_confidence: Annotated[float | None, Meta(description="With assign: weaker answers are unmatched")] = (
+        None
+    )
 
     def __post_init__(self) -> None:
-        if not self.assign and (self.ancestors or {self.threshold, self.depth, self.fallback} != {None}):
-            raise ValueError("threshold, depth, ancestors and fallback need assign")
+        given = {self.threshold, self.depth, self.fallback, self.min_confidence}
+        if not self.assign and (self.ancestors or given != {None}):
+            raise ValueError("threshold, depth, ancestors, fallback and min_confidence need assign")
 
 
 class TagsInUrl(Options):
     tag: Annotated[TagList, Meta(description="A tag of the item. Repeat it for more")]
+    weight: Annotated[list[float], Meta(description="A weight or count for each tag, in order")] = []  # noqa: RUF012
 
 
 class OneItem(Options):
@@ -56,18 +74,29 @@ class Batch(Options):
     items: Annotated[list[Item], Meta(max_length=MAX_BATCH)]
 
 
-class TargetTag(Struct):
-    """`tag` is the target's own spelling, and unique in it."""
+class TargetTag(Struct, omit_defaults=True):
+    """`tag` is the target's own spelling, and unique in it.
+
+    An assigned tag has a `confidence`, the chance that a person would accept it, and `how` it was reached.
+    """
 
     tag: str
     score: float
     label: str
     id: str | None
     iri: str
+    confidence: float | None = None
+    how: str | None = None
+
+    @classmethod
+    def of(cls, result: Translation) -> "TargetTag":
+        tag, score, label, code, iri = result
+        confidence = result.confidence and round(result.confidence, 6)
+        return cls(tag, round(score, 6), label, code, iri, confidence, result.how)
 
 
 class Translated(Struct, omit_defaults=True):
-    """`results` are best first. `unmatched` holds the item's tags that support no target tag."""
+    """`results` are best first. `unmatched` holds the item's tags that give nothing to write."""
 
     results: list[TargetTag]
     unmatched: list[str]
@@ -87,7 +116,11 @@ class Question(Asked):
 
 async def translate_tags(service: Service, request: Request, asked: TagsInUrl) -> Translated:
     """Translate one item, given in the URL"""
-    return await _translated(service, asked.tag, asked)
+    if not asked.weight:
+        return await _translated(service, [*asked.tag], asked)
+    if len(asked.weight) != len(asked.tag):
+        raise InputError(f"give a weight for each of the {len(asked.tag)} tags, not {len(asked.weight)}")
+    return await _translated(service, [*zip(asked.tag, asked.weight, strict=True)], asked)
 
 
 async def translate_item(service: Service, request: Request, asked: OneItem) -> Translated:
@@ -101,7 +134,7 @@ async def translate_batch(service: Service, request: Request, asked: Batch) -> T
     They come back in the same order, all under the same decisions.
     """
     bridge = (await service.current()).bridge
-    if len(asked.items) * min(asked.top, len(bridge.target_tags)) > MAX_RESULTS:
+    if len(asked.items) * min(_most_results(asked), len(bridge.target_tags)) > MAX_RESULTS:
         raise HTTPException(413, f"items times top is over {MAX_RESULTS:,}: send the batch in parts")
     return await run_in_threadpool(_translate_batch, bridge, asked)
 
@@ -116,8 +149,9 @@ async def explain(service: Service, request: Request, asked: Question) -> Explan
 
 async def _translated(service: Service, tags: Tags, options: Options) -> Translated:
     """Tags that the bridge has met take microseconds. New ones may need anchoring, so they get a thread."""
-    snapshot, texts = await service.current(), list(_texts(tags, options.system))
-    if not options.assign and options.top <= 100 and snapshot.met.issuperset(texts):
+    snapshot = await service.current()
+    texts = _texts(snapshot.bridge, tags, options.system)
+    if not options.assign and (options.top or _RANKED) <= 100 and snapshot.met.issuperset(texts):
         return _translate(snapshot.bridge, tags, options)
     translated = await run_in_threadpool(_translate, snapshot.bridge, tags, options)
     snapshot.meet(texts)
@@ -133,14 +167,15 @@ def _translate(bridge: Bridge, tags: Tags, options: Options, id: str | int | Non
             depth=options.depth,
             ancestors=options.ancestors,
             fallback=options.fallback,
+            min_confidence=options.min_confidence,
             lang=options.lang,
             system=options.system,
         )
     else:
-        results = bridge.translate(tags, options.top, lang=options.lang, system=options.system)
+        results = bridge.translate(tags, options.top or _RANKED, lang=options.lang, system=options.system)
     return Translated(
-        [TargetTag(tag, round(score, 6), label, code, iri) for tag, score, label, code, iri in results],
-        bridge.unmatched(tags, system=options.system),
+        [*map(TargetTag.of, results)],
+        bridge.unmatched(tags, system=options.system, min_confidence=options.min_confidence),
         id,
     )
 
@@ -148,7 +183,7 @@ def _translate(bridge: Bridge, tags: Tags, options: Options, id: str | int | Non
 def _translate_batch(bridge: Bridge, batch: Batch) -> TranslatedBatch:
     by_system: dict[str | None, dict[str, None]] = {}
     for item in batch.items:
-        for text, system in _texts(item.tags, batch.system):
+        for text, system in _texts(bridge, item.tags, batch.system):
             by_system.setdefault(system, {})[text] = None
     if sum(map(len, by_system.values())) > 2 * MAX_BATCH:
         raise InputError(f"the batch has over {2 * MAX_BATCH:,} different tags: send it in parts")
@@ -157,11 +192,13 @@ def _translate_batch(bridge: Bridge, batch: Batch) -> TranslatedBatch:
     return TranslatedBatch([_translate(bridge, item.tags, batch, item.id) for item in batch.items])
 
 
-def _texts(tags: Tags, system: str | None) -> Iterator[tuple[str, str | None]]:
-    by_system = (
-        tags.items() if isinstance(tags, dict) else [(system, [tags] if isinstance(tags, str) else tags)]
-    )
-    return ((text, name) for name, texts in by_system for text in texts)
+def _most_results(options: Options) -> int:
+    """For one item. A low threshold assigns every target tag."""
+    return options.top or (_RANKED if options.threshold is None else MAX_RESULTS)
+
+
+def _texts(bridge: Bridge, tags: Tags, system: str | None) -> list[Text]:
+    return item_texts(tags, system, bridge.model.derivation.settings.sources)[0]
 
 
 OPERATIONS = (

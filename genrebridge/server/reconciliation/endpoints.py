@@ -6,15 +6,16 @@ from msgspec import Meta, Struct
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import Response
 
 import genrebridge
 from genrebridge.limits import MAX_TAG_LENGTH
 from genrebridge.ontology.namespaces import SKOS, vocabulary_iri
 from genrebridge.server.messages import from_fields, from_json, json_reply, read_fields
 from genrebridge.server.reconciliation import entities
-from genrebridge.server.reconciliation.candidates import candidates
+from genrebridge.server.reconciliation.candidates import Candidate, candidates
 from genrebridge.server.reconciliation.entities import CONCEPT
+from genrebridge.server.reconciliation.preview import preview
 from genrebridge.server.service import Service
 from genrebridge.server.settings import MAX_BATCH
 from genrebridge.server.snapshot import Base, Snapshot
@@ -45,7 +46,7 @@ class Parameters(Struct):
     extend: str | None = None
     prefix: Annotated[str, Meta(max_length=MAX_TAG_LENGTH)] = ""
     cursor: Annotated[int, Meta(ge=0)] = 0
-    id: str = ""
+    min_confidence: Annotated[float, Meta(ge=0, le=1)] | None = None
 
 
 Batch = Annotated[dict[str, Query], Meta(max_length=MAX_BATCH)]
@@ -56,7 +57,7 @@ async def reconcile(service: Service, request: Request) -> Response:
     snapshot, asked = await service.current(), await _parameters(request)
     if asked.queries is not None:
         batch: Batch = from_json(asked.queries, Batch)
-        return json_reply(await run_in_threadpool(_results, snapshot, batch))
+        return json_reply(await run_in_threadpool(_results, snapshot, batch, asked.min_confidence))
     if asked.extend is not None:
         extension = from_json(asked.extend, Extension)
         wanted = [each.id for each in extension.properties]
@@ -71,7 +72,7 @@ async def suggest_entities(service: Service, request: Request) -> Response:
 
     def suggestions() -> list[dict[str, object]]:
         found = base.targets.completions(asked.prefix, asked.cursor + _SUGGESTIONS)
-        tags = (found or list(base.targets.look_alikes(asked.prefix)))[asked.cursor :]
+        tags = (found or base.targets.look_alikes(asked.prefix))[asked.cursor :]
         return [entities.entity(tag, base) | {"notable": [CONCEPT]} for tag in tags]
 
     return json_reply({"result": await run_in_threadpool(suggestions)})
@@ -90,11 +91,7 @@ async def propose_properties(service: Service, request: Request) -> Response:
 
 
 async def show_entity(service: Service, request: Request) -> Response:
-    base, iri = (await service.current()).base, (await _parameters(request)).id
-    if (tag := entities.target_tag(iri, base)) is None:
-        raise HTTPException(404, f"the target has no tag <{iri}>")
-    policy = {"content-security-policy": "default-src 'none'; style-src 'self'"}
-    return HTMLResponse(entities.preview(tag, base), headers=policy)
+    return await run_in_threadpool(preview, request.url.query, (await service.current()).base)
 
 
 async def _parameters(request: Request) -> Parameters:
@@ -120,20 +117,26 @@ def _manifest(base: Base, url: str) -> dict[str, object]:
     }
 
 
-def _results(snapshot: Snapshot, batch: Batch) -> dict[str, object]:
+def _results(snapshot: Snapshot, batch: Batch, least: float | None) -> dict[str, object]:
     texts = [str(query.query) for query in batch.values()]
     limits = [
         int(min(max(query.limit or _USUAL_CANDIDATES, 1), _MOST_CANDIDATES)) for query in batch.values()
     ]
     return {
-        key: {
-            "result": [
-                entities.entity(tag, snapshot.base)
-                | {"score": round(100 * score, 1), "match": is_match, "type": [CONCEPT]}
-                for tag, score, is_match in found
-            ]
-        }
-        for key, found in zip(batch, candidates(snapshot, texts, limits), strict=True)
+        key: {"result": [_candidate(each, snapshot.base) for each in found]}
+        for key, found in zip(batch, candidates(snapshot, texts, limits, least), strict=True)
+    }
+
+
+def _candidate(candidate: Candidate, base: Base) -> dict[str, object]:
+    tag, score, is_match, answer = candidate
+    entity = entities.entity(tag, base, answer.how if answer else None)
+    features = [{"id": "confidence", "value": round(answer.confidence or 0, 4)}] if answer else []
+    return entity | {
+        "score": round(100 * score, 1),
+        "match": is_match,
+        "type": [CONCEPT],
+        "features": features,
     }
 
 

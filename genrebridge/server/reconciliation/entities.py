@@ -1,7 +1,6 @@
 """Target tags as the protocol's entities: their descriptions, previews and properties."""
 
 from collections.abc import Callable, Sequence
-from html import escape
 
 from genrebridge.errors import InputError
 from genrebridge.ontology.namespaces import SKOS
@@ -13,32 +12,20 @@ CONCEPT = {"id": SKOS + "Concept", "name": "Genre"}
 Value = dict[str, str]
 
 
-def entity(tag: Tag, base: Base) -> dict[str, object]:
-    """Its id is its IRI, and its name the target's own spelling."""
+def entity(tag: Tag, base: Base, how: str | None = None) -> dict[str, object]:
+    """Its id is its IRI, and its name the target's own spelling. `how` says how a cell led to it."""
     parents = ", ".join(base.model.derivation.tags[iri].label for iri in tag.parents)
-    facts = [f"Under {parents}" if parents else "", *base.notes.get(tag.iri, ())[:1]]
+    facts = [
+        how and how[0].upper() + how[1:],
+        f"Under {parents}" if parents else "",
+        *base.notes.get(tag.iri, ())[:1],
+    ]
     return {"id": tag.iri, "name": tag.name, "description": ". ".join(filter(None, facts))}
 
 
 def target_tag(iri: str, base: Base) -> Tag | None:
     position = base.model.derivation.target_index.get(iri)
     return None if position is None else base.model.derivation.targets[position]
-
-
-def preview(tag: Tag, base: Base) -> str:
-    """A small page, which OpenRefine shows in a frame."""
-    facts = {
-        "Under": [base.model.derivation.tags[iri].label for iri in tag.parents],
-        "Also": [label.text for label in tag.labels if label.text != tag.label],
-        "Id": tag.ids,
-        "Note": base.notes.get(tag.iri, ()),
-    }
-    lines = (f"<p><b>{name}</b> {escape('; '.join(values))}</p>" for name, values in facts.items() if values)
-    return (
-        f'<!doctype html><meta charset="utf-8"><title>{escape(tag.name)}</title>'
-        '<link rel="stylesheet" href="../static/css/preview.css">'
-        f"<h1>{escape(tag.name)}</h1>{''.join(lines)}<small>{escape(tag.iri)}</small>"
-    )
 
 
 def properties(base: Base) -> dict[str, tuple[str, Callable[[Tag], Sequence[str | Tag]]]]:
