@@ -38,7 +38,8 @@ class Coverage:
             if target.is_music and position not in headings:
                 for node, cover in self._of(position, target):
                     self.covers[node].append(cover)
-        for node, covers in list(self.covers.items()):
+        self._add_stand_ins()
+        for node, covers in self.covers.items():
             for cover in covers:
                 weak = Cover(cover.target, cover.strength * self._shares["narrower"])
                 if cover.conditions or cover.places:
@@ -46,6 +47,20 @@ class Coverage:
                 for parent, kind, _ in self._paths.steps(node) if cover.is_exact else ():
                     if kind == "subgenre":
                         self.narrower[parent].append(weak)
+
+    def _add_stand_ins(self) -> None:
+        """`Heavy Metal` takes all metal, where no tag covers that."""
+        taken = {
+            node
+            for node, covers in self.covers.items()
+            if any(not (c.conditions or c.places) for c in covers)
+        }
+        for node, covers in [(node, list(covers)) for node, covers in self.covers.items()]:
+            for wider, kind, share in self._paths.steps(node):
+                if kind == "stands-for" and wider not in taken:
+                    self.covers[wider] += (
+                        each._replace(strength=each.strength * share, is_exact=False) for each in covers
+                    )
 
     def _of(self, position: int, target: AnchoredTag) -> Iterator[tuple[str, Cover]]:
         shares, strength = self._shares, 1 - _DEPTH * len(target.lineage)
@@ -99,9 +114,6 @@ class Coverage:
         yield from (
             (sense, loose._replace(strength=cover.strength * shares["other-sense"])) for sense in others
         )
-        for wider, kind, share in self._paths.steps(first):
-            if kind == "stands-for":
-                yield wider, loose._replace(strength=cover.strength * share)
         if meaning.named:
             names_place = bool(term.head and term.head.roles & Role.PLACE)
             yield from (

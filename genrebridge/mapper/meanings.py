@@ -6,7 +6,7 @@ from genrebridge.mapper.anchored import Meaning, Rule
 from genrebridge.mapper.knowledge import Knowledge
 from genrebridge.mapper.names import Names
 from genrebridge.mapper.paths import Paths
-from genrebridge.mapper.reading.terms import Part, Role, Term
+from genrebridge.mapper.reading.terms import Change, Part, Role, Term
 from genrebridge.text.english import is_everyday
 
 _BESIDE_A_PLACE = Role.PLACE | Role.NATIONALITY | Role.WITHOUT_SAY | Role.MANNER | Role.GENRE | Role.HINT
@@ -49,6 +49,8 @@ class TermMeanings:
             word for part in others if not part.place or part.word for word in part.key.split()
         )
         flavours = (part for part in (*others, *term.asides) if not part.place)
+        if not term.changes & Change.COINED:  # an ending is no word of its own
+            flavours = (part for part in flavours if not part.roles & Role.ENDING)
         seconds = tuple(dict.fromkeys(genre for part in flavours for genre in self._suggested(part)))
         if senses:
             is_named = not others and not term.roles & Role.CATCH_ALL

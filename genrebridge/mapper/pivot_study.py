@@ -59,7 +59,7 @@ def study_pivot(nquads: bytes, lexicon_members: Members, mapping: str) -> Knowle
     graph.add(FORMS_GRAPH, _form_statements(formed, labels, lexicon))
     graph.construct("forms/classify", FORMS_GRAPH)
 
-    loanwords = (key for key in lexicon.genres if key.isascii() and key.isalpha())
+    loanwords = (key for key in {*lexicon.genres, *lexicon.name_words} if key.isascii() and key.isalpha())
     fillers = words.document("lexicon/languages")["fillers"]
     tables = dictionary_tables(foreign, loanwords, fillers, words.head_first)
     documents = {

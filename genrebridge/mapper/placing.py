@@ -1,9 +1,10 @@
 """The one matcher: the routes from a tag to the target's tags, the best first."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
@@ -12,9 +13,12 @@ from genrebridge.mapper.coverage import Cover, Coverage, Covers
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.paths import Path
 from genrebridge.mapper.reading.terms import Change, Role
-from genrebridge.text.spelling import likeness
-from genrebridge.text.words import fold
+from genrebridge.text.english import is_english
+from genrebridge.text.spelling import NearWords, likeness, romanised
+from genrebridge.text.words import basic_words
 
+_LETTERS_FOR_A_SLIP = 6
+_SAME_FORM_LEAD = 0.2  # of a translation's own name, over the likeness of spelling
 _REMEMBERED = 1 << 12
 
 
@@ -23,6 +27,7 @@ class Way(Enum):
 
     SAME_LINK = "same link"
     SAME_NAME = "same name"
+    SAME_SOUND = "spelled alike"
     SAME_GENRE = "same genre"
     BROADER = "broader"  # than the head
     PARENT = "parent"  # by the tag's parent in its own vocabulary
@@ -37,7 +42,7 @@ class Way(Enum):
     LEARNED = "learned"
 
 
-SAME = frozenset({Way.SAME_LINK, Way.SAME_NAME, Way.SAME_GENRE})
+SAME = frozenset({Way.SAME_LINK, Way.SAME_NAME, Way.SAME_SOUND, Way.SAME_GENRE})
 
 
 class Route(NamedTuple):
@@ -98,6 +103,8 @@ class Placer:
             ]
             for meaning in tag.meanings
         ]
+        for term in terms:  # a sense that the target has a place for comes before one that it has none for
+            term.sort(key=lambda each: not each.routes or each.routes[0].way in (Way.NEIGHBOUR, Way.NARROWER))
         if same:
             others = [route for term in terms for placement in term for route in placement.routes]
             meaning = tag.meaning
@@ -126,13 +133,41 @@ class Placer:
             for target, (level, by_alias) in found.items()
             if target not in self._headings
         }
-        if not routes:
-            return []
         meaning = tag.meaning
+        routes = routes or self._spelled_alike(tag)
+        if not routes and not (meaning and meaning.named and len(meaning.senses) == 1):
+            return []
         for cover in self._coverage.covers.get(meaning.senses[0], ()) if meaning and meaning.named else ():
             if cover.is_exact and (cover.target not in routes or routes[cover.target].by_alias):
                 routes[cover.target] = Route(cover.target, SAME_CONCEPT, Way.SAME_GENRE)
+        if len(routes) < 2:
+            return [route for route in routes.values() if route.way is not Way.SAME_GENRE]
         return sorted(routes.values(), key=lambda route: self._preference(tag, route), reverse=True)
+
+    def _spelled_alike(self, tag: AnchoredTag) -> dict[int, Route]:
+        """For a tag with a word that is neither known nor English, the target tag that it misspells, in any script."""
+        terms = tag.reading.terms
+        strange = [part.text for term in terms for part in term.unknown]
+        if not (strange or any(term.changes & Change.SOUNDED for term in terms)) or not tag.is_music:
+            return {}
+        spelled = romanised("".join(basic_words(tag.tag.label)))
+        slips = min(len(spelled) // _LETTERS_FOR_A_SLIP, 2)
+        near = [spelled] if spelled in self._spellings else self._near.within(spelled, slips) if slips else []
+        if len(near) != 1 or any(map(is_english, strange)):
+            return {}
+        return {target: Route(target, SAME_CONCEPT, Way.SAME_SOUND) for target in self._spellings[near[0]]}
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[int]]:
+        spellings = defaultdict(list)
+        for position, target in enumerate(self._derivation.anchored_targets):
+            if target.is_music and position not in self._headings:
+                spellings[romanised("".join(basic_words(target.tag.label)))].append(position)
+        return dict(spellings)
+
+    @cached_property
+    def _near(self) -> NearWords:
+        return NearWords(self._spellings)
 
     def _preference(self, tag: AnchoredTag, route: Route) -> tuple[float, bool, int, int, float]:
         """Among counterparts: the likest, then one in the same branch, in its own family, and spelled alike."""
@@ -143,7 +178,8 @@ class Placer:
         ours, theirs = ({each.reading.form for each in side.parents} for side in (tag, target))
         above = self._paths.above(target.anchors[0].concept) if target.anchors else {}
         misfiled = sum(bool(each.anchors) and each.anchors[0].concept not in above for each in target.parents)
-        spelling = likeness(fold(tag.tag.label), fold(target.tag.label)) if level < SAME_FORM else 0
+        spelling = likeness(tag.tag.label, target.tag.label) if level < SAME_FORM else 0
+        spelling += _SAME_FORM_LEAD * (route.strength > level)
         return level, not route.by_alias, len(ours & theirs), -misfiled, spelling - len(target.lineage) / 100
 
     def _routes(

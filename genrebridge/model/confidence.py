@@ -53,7 +53,7 @@ def features(
     if meaning:
         term = meaning.term
         found["translated"] = bool(term.changes & Change.TRANSLATED)
-        found["guessed"] = bool(term.changes & _GUESSES)
+        found["guessed"] = bool(term.changes & _GUESSES) or best.way is Way.SAME_SOUND
         if best.way not in (Way.SAME_NAME, Way.SAME_LINK):
             found["unknown-word"] = bool(term.unknown)
             found["ambiguous"] = len(meaning.senses) > 1

@@ -14,6 +14,7 @@ _CHANGES = (
 _PLAIN = {
     Way.SAME_LINK: "same identifier",
     Way.SAME_NAME: "same name",
+    Way.SAME_SOUND: "spelled almost alike",
     Way.SAME_GENRE: "same genre",
     Way.WORD: "has its words",
     Way.ALIKE: "closest by weight",
@@ -28,7 +29,7 @@ def changes_made(changes: int) -> tuple[str, ...]:
 
 def how(derivation: Derivation, tag: AnchoredTag, placement: Placement) -> str:
     meaning, _, (route, *_) = placement
-    changes = meaning.term.changes if meaning and route.way is not Way.DECIDED else 0
+    changes = meaning.term.changes if meaning and route.way not in (Way.DECIDED, Way.SAME_SOUND) else 0
     change = next(iter(changes_made(changes)), "")
     if change and route.way in (Way.SAME_NAME, Way.SAME_GENRE):
         target = derivation.anchored_targets[route.target].reading

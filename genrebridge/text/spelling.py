@@ -3,7 +3,11 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import groupby
 
+from genrebridge.text.words import basic_words
+
+_ALIKE = str.maketrans("LFBJX0", "RPPSSS", "WY")
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR")
 
 
@@ -23,27 +27,37 @@ def romanised(word: str) -> str:
     >>> romanised("джаз"), romanised("搖滾") == romanised("摇滚")
     ('dzhaz', True)
     """
+    if word.isascii():
+        return word
     from anyascii import anyascii
 
-    return word if word.isascii() else "".join(filter(str.isalnum, anyascii(word).lower()))
+    if script(word[0]) == "KATAKANA":
+        from jaconv import kata2alphabet
+
+        word = kata2alphabet(word)
+    return "".join(filter(str.isalnum, anyascii(word).lower()))
 
 
 def sound(word: str) -> str:
     """The consonants by which a loanword is known in any script.
 
-    >>> sound("блюграсс") == sound("blyugras"), sound("하우스") == sound("house")
+    They are Metaphone's, with those merged that some script cannot tell apart.
+
+    >>> sound("ブルーグラス") == sound("bluegrass"), sound("하우스") == sound("house")
     (True, True)
     """
     from jellyfish import metaphone
 
-    return metaphone(romanised(word))
+    merged = metaphone(romanised(word)).translate(_ALIKE)
+    return "".join(letter for letter, _ in groupby(merged))
 
 
 def likeness(first: str, second: str) -> float:
-    """How alike two words are once romanised, from 0 to 1."""
+    """How alike two texts are once romanised, in any order of their words, from 0 to 1."""
     from rapidfuzz.distance import Indel
 
-    return Indel.normalized_similarity(romanised(first), romanised(second))
+    ours, theirs = ([romanised(word) for word in basic_words(text)] for text in (first, second))
+    return max(Indel.normalized_similarity("".join(words), "".join(theirs)) for words in (ours, ours[::-1]))
 
 
 class NearWords:

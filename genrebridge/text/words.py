@@ -73,6 +73,13 @@ def letter_runs(text: str) -> list[str]:
     return "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in text).split()
 
 
+def spelled_in(text: str, word: str) -> str:
+    """A folded word of the text, with the accents that it has there."""
+    if text.isascii():
+        return word
+    return next((raw for raw in letter_runs(text.lower()) if fold(raw) == word), word)
+
+
 def form_of(words: Iterable[str]) -> str:
     """Words as a normal form, in which their order is lost."""
     return " ".join(sorted(words))

@@ -129,15 +129,15 @@ class Assigner:
         return kept[:most]
 
     def _settled(self, senses: Sequence[Answer], said: Sequence[Said]) -> Answer:
-        """The sense that fits the item's other tags, or else the commonest."""
+        """The commonest sense, unless only another is akin to the item's other tags."""
         context = [term[0] for each in said for term in each.answers if len(term) == 1]
         known = [answer for answer in senses if answer.sense]
         if senses[0].way is Way.DECIDED or not context or not known:
             return senses[0]
-        paths = self._model.derivation.paths
-        place = paths.fittest(
-            [answer.sense or "" for answer in known], [each.sense for each in context if each.sense]
-        )
+        paths, others = self._model.derivation.paths, [each.sense for each in context if each.sense]
+        if paths.fittest([known[0].sense or ""], others) is not None:
+            return senses[0]
+        place = paths.fittest([answer.sense or "" for answer in known], others)
         return senses[0] if place is None else known[place]
 
     def _with_scores(self, own: Sequence[tuple[Answer, Said]], scored: Scored) -> list[Answer]:

@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 
 from genrebridge.text.english import is_everyday
 from genrebridge.text.spelling import NearWords, is_unspaced, likeness, romanised, script, sound
-from genrebridge.text.words import basic_words, fold, letter_runs
+from genrebridge.text.words import basic_words, fold, spelled_in
 
 _SHORTEST_STEM = 3
+_SHORTEST_ROOT, _LONGEST_ENDING = 5, 9
 _MOST_MEANINGS = 3
-_LETTERS_FOR_A_SLIP = 5  # a romanised word may differ from a known one in one letter of so many
-_FEWEST_SOUNDS, _LEAST_LIKENESS = 3, 0.5
+_LETTERS_FOR_A_SLIP = 7  # a romanised word may differ from a known one in one letter of so many
+_LIKENESS_BY_SOUNDS, _LOOSE_LIKENESS = (1, 1, 0.9, 0.8, 0.7, 0.6), 0.3
+_MOST_LOOSE = 8
 
 Table = dict[str, list[Any]]
 
@@ -53,18 +55,45 @@ class Dictionary:
         keys = (f"{language} {_stem(spelled, language)}" for language in languages)
         return list(dict.fromkeys(_glosses(each for key in keys for each in stems.get(key, ()))))
 
-    def by_sound(self, word: str) -> list[Gloss]:
-        """The meanings of the words that are spelled most like this one, in any language and script."""
+    def by_spelling(self, word: str) -> list[Gloss]:
+        """The meanings of the words that are spelled most like this one or begin it, in any language and script."""
         spelled, table = romanised(word), self._table("romanised")
-        slips = 0 if is_unspaced(word) else len(spelled) // _LETTERS_FOR_A_SLIP
-        is_known = spelled in table and len(spelled) > _SHORTEST_STEM
-        near = [spelled] if is_known else self._near.within(spelled, slips) if slips else []
-        found = _glosses(each for other in near for each in table.get(other, ()))
-        if not found and script(word) not in ("LATIN", "CJK"):
-            loans = ((likeness(word, name), name) for name in self._table("sounds").get(sound(word), ()))
-            alike, name = max(loans, default=(0, ""))
-            found = [Gloss(name, False)] * (alike >= _LEAST_LIKENESS)
-        return list(dict.fromkeys(found))
+        near = [spelled] if spelled in table and len(spelled) >= _SHORTEST_ROOT else []
+        if not (near or is_unspaced(word)):
+            slips = len(spelled) // _LETTERS_FOR_A_SLIP
+            near = self._near.within(spelled, slips) if slips else []
+            roots = (
+                spelled[:end]
+                for end in range(len(spelled), max(_SHORTEST_ROOT, len(spelled) - _LONGEST_ENDING) - 1, -1)
+            )
+            near = near or next((self._roots[root] for root in roots if root in self._roots), [])
+        return list(dict.fromkeys(_glosses(each for other in near for each in table[other])))
+
+    def by_sound(self, word: str, *, loosely: bool = False) -> list[Gloss]:
+        """The English that a loanword in another script sounds like, the likest first.
+
+        Few sounds fit many words by chance, so their letters must agree more, unless the caller can check.
+        """
+        if script(word) in ("LATIN", "CJK"):
+            return []
+        heard = sound(word)
+        least = (
+            _LOOSE_LIKENESS if loosely else _LIKENESS_BY_SOUNDS[min(len(heard), len(_LIKENESS_BY_SOUNDS) - 1)]
+        )
+        loans = sorted(
+            ((likeness(word, name), name) for name in self._table("sounds").get(heard, ())), reverse=True
+        )
+        return [
+            Gloss(name, False) for alike, name in loans[: _MOST_LOOSE if loosely else 1] if alike >= least
+        ]
+
+    @cached_property
+    def _roots(self) -> dict[str, list[str]]:
+        """The romanised words, by what is left of each without its last vowels."""
+        roots = defaultdict(list)
+        for word in self._table("romanised"):
+            roots[word.rstrip("aeiouy")].append(word)
+        return dict(roots)
 
     @cached_property
     def _near(self) -> NearWords:
@@ -86,11 +115,13 @@ def dictionary_tables(
         code, words = language.partition("-")[0], basic_words(text)
         bare = [word for word in words if word not in fillers.get(code, ())]
         entries = [("phrases", "".join(words))]
-        if len(bare) > 1:
+        # `klassische Musik` gives `klassische`, but `alte Musik` does not make `alte` early music.
+        if len(bare) > 1 or (bare and not is_exact and not english.endswith(" music")):
             entries.append(("phrases", "".join(bare)))
+            words = tuple(bare)
         if len(words) == 1 and not is_exact:
             entries.append(("romanised", romanised(words[0])))
-            spelled = "".join(letter_runs(text.lower()))
+            spelled = spelled_in(text, words[0])
             if _stemmer(code) and len(stem := _stem(spelled, code)) >= _SHORTEST_STEM:
                 entries.append(("stems", f"{code} {stem}"))
                 stemmers[script(spelled)].add(code)
@@ -103,8 +134,7 @@ def dictionary_tables(
     sounds: dict[str, list[str]] = defaultdict(list)
     for name in sorted(loanwords):
         tables["romanised"].setdefault(name, [[name, False]])
-        if len(heard := sound(name)) >= _FEWEST_SOUNDS:
-            sounds[heard].append(name)
+        sounds[sound(name)].append(name)
     return tables | {
         "sounds": sounds,
         "stemmers": {name: sorted(codes) for name, codes in stemmers.items()},

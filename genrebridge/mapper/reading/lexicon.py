@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from genrebridge.mapper.reading.terms import Part, Role
+from genrebridge.text.english import is_everyday
 from genrebridge.text.lists import without_brackets
 from genrebridge.text.spelling import NearWords
 from genrebridge.text.words import AND, Words, basic_words, form_of, joined_words, singular
@@ -45,7 +46,7 @@ class Lexicon:
         forms: dict[str, str] = {}
         for name, words in bare.items():
             # `early music` needs both its words, though `house music` does not.
-            if len(words) == 1 and words[0] not in heads and self.roles(words[0]) & _NAMES_NO_GENRE:
+            if len(words) == 1 and words[0] not in heads and self._has_other_use(words[0]):
                 words = bare[name] = spelled[name]
             if words:
                 form = self.genres.get("".join(words)) or form_of(words)
@@ -121,6 +122,10 @@ class Lexicon:
     @cached_property
     def _name_words(self) -> frozenset[str]:
         return frozenset(self.name_words)
+
+    def _has_other_use(self, word: str) -> bool:
+        roles = self.roles(word)
+        return bool(roles & _NAMES_NO_GENRE) or (not roles and word not in self.places and is_everyday(word))
 
     def _loosely(self, words: Words) -> str:
         """The genre that has these words in any order, or their synonyms or singulars."""

@@ -9,17 +9,19 @@ from genrebridge.mapper.reading.dictionary import Dictionary, Gloss
 from genrebridge.mapper.reading.lexicon import LONGEST_PHRASE, Lexicon
 from genrebridge.mapper.reading.terms import Change, Part, Role
 from genrebridge.text.english import is_english, is_everyday
-from genrebridge.text.spelling import is_unspaced
+from genrebridge.text.spelling import is_unspaced, script
 from genrebridge.text.splitter import pieces
-from genrebridge.text.words import AND, Words, fold, letter_runs
+from genrebridge.text.words import AND, Words, basic_words, spelled_in
 
 _MOST_VERSIONS = 24
 _SHORTEST_SLIP = 3  # letters, in a word that completes a name
 _SHORTEST_GUESS = 5  # in a word that stands alone
 _LONG_WORD = 8  # few words this long lie near another by chance
+_PLAIN_WORD = 7  # a shorter one is guessed to be only one of the commonest genres
 _SHORTEST_COINAGE = 3  # before a known ending
 _REMEMBERED = 1 << 16
 _EVERYDAY = Role.DESCRIPTOR | Role.SETTING | Role.SUBJECT  # a slip may give such a word: drum and base
+_SOUNDED = Change.TRANSLATED | Change.SOUNDED
 _GUESSES = Change.INFLECTED | Change.CORRECTED | Change.SOUNDED | Change.COINED
 
 
@@ -56,14 +58,20 @@ class Phrases:
         best = self._best(choices)
         if all(part.roles & ~_EVERYDAY for part in best.parts):
             return best
+        if not text.isascii() and len(words) > 1 and any(not part.roles for part in best.parts):
+            for loan in _versions(self._dictionary.by_sound("".join(basic_words(text))), _SOUNDED):
+                if self._lexicon.genre(loan.words):
+                    return self._parsed([loan])
         has_genre = any(part.genre for part in best.parts)
         unknown = {part.text for part in best.parts if not part.roles}
         guessed = [list(versions) for versions in choices]
+        read = [versions[0] if self._is_known(versions[0]) else versions[-1] for versions in choices]
         for place, versions in enumerate(guessed):
             if len(word := versions[0].words) == 1 and not versions[0].changes:
-                versions += self._completions(choices, place)
+                versions += self._completions(read, place)
                 if word[0] in unknown:
-                    versions += self._guesses(word[0], _spelled(word[0], text), has_genre)
+                    guesses = self._guesses(word[0], spelled_in(text, word[0]), has_genre)
+                    versions += (guess for guess in guesses if self._is_likely(word[0], guess))
         return self._best(guessed) if guessed != choices else best
 
     def parts(self, words: Words) -> tuple[Part, ...]:
@@ -103,7 +111,10 @@ class Phrases:
             for end in range(min(len(words), start + LONGEST_PHRASE), start + 1, -1):
                 phrase = words[start:end]
                 key = "".join(word for word in phrase if word != AND)
-                if dictionary.has(key) and not self.part(phrase):
+                is_list = AND in (phrase[0], phrase[-1]) or (
+                    AND in phrase and all(self.part((w,)) for w in phrase)
+                )
+                if dictionary.has(key) and not (is_list or self.part(phrase)):
                     choices.append(_versions(dictionary.exactly(key), Change.TRANSLATED))
                     start, is_foreign = end, True
                     break
@@ -118,7 +129,7 @@ class Phrases:
     def _meanings_of(self, word: str, is_foreign: bool) -> list[Version]:
         typed, dictionary = [Version((word,))], self._dictionary
         known = self.part((word,))
-        if word == AND or (known and not is_foreign):
+        if word == AND or (known and (known.genre or not is_foreign)):
             return typed
         if dictionary.has(word) and (is_foreign or not dictionary.is_false_friend(word)):
             return typed + _versions(dictionary.exactly(word), Change.TRANSLATED)
@@ -142,6 +153,9 @@ class Phrases:
         words = tuple(word for part in parsed.parts for word in part.text.split())
         return [Version(words, parsed.changes | Change.SPLIT)]
 
+    def _is_known(self, version: Version) -> bool:
+        return all(map(self._lexicon.knows, version.words))
+
     def _is_piece(self, piece: str) -> bool:
         if part := self.part((piece,)):
             return bool(part.roles & (Role.GENRE | Role.MANNER | Role.PLACE)) or len(piece) > _SHORTEST_SLIP
@@ -156,24 +170,29 @@ class Phrases:
             return bool(part.genre)
         return bool(part.genre) and part.text.rpartition(" ")[2] in self._lexicon.productive
 
-    def _completions(self, choices: Sequence[Sequence[Version]], place: int) -> Iterator[Version]:
-        """The words, one slip from this one, that make a name with its neighbours as they stand."""
-        word = choices[place][0].words[0]
+    def _completions(self, read: Sequence[Version], place: int) -> Iterator[Version]:
+        """The words, one slip from this one or sounding like it, that make a name with its neighbours."""
+        word = read[place].words[0]
         known = self.part((word,))
-        if len(choices) == 1 or len(word) < _SHORTEST_SLIP or word == AND:
+        if len(read) == 1 or read[place].changes or len(word) < _SHORTEST_SLIP or word == AND:
             return
         if known and known.roles & ~_EVERYDAY:
             return
-        plain = ["".join(each for each in versions[0].words if each != AND) for versions in choices]
+        plain = ["".join(each for each in version.words if each != AND) for version in read]
         around = [
             ("".join(plain[start:place]), "".join(plain[place + 1 : end]))
             for start in range(max(place - 3, 0), place + 1)
             for end in range(place + 1, min(place + 4, len(plain)) + 1)
         ]
         genres = self._lexicon.genres
-        for other in self._slips(word, 1):
-            if any((before or after) and before + other + after in genres for before, after in around):
-                yield Version((other,), Change.CORRECTED)
+        near = [Version((other,), Change.CORRECTED) for other in self._slips(word, 1)]
+        for version in (
+            near if word.isascii() else _versions(self._dictionary.by_sound(word, loosely=True), _SOUNDED)
+        ):
+            if any(
+                (before or after) and before + version.words[0] + after in genres for before, after in around
+            ):
+                yield version
 
     def _guesses_at(self, word: str, spelled: str, has_genre: bool) -> list[Version]:
         """What an unknown word may be. Beside a genre, only a long or foreign word is worth a guess."""
@@ -183,25 +202,62 @@ class Phrases:
         if is_plain and (is_everyday(word) or (is_english(word) and len(word) < _LONG_WORD)):
             return []
         dictionary, found = self._dictionary, []
-        if is_plain and len(word) >= (_LONG_WORD if has_genre else _SHORTEST_GUESS):
-            slips = (other for other in self._slips(word, 1) if self.part((other,)))
-            found = [Version((other,), Change.CORRECTED) for other in slips]
+        if is_plain and len(word) >= _SHORTEST_GUESS + has_genre:
+            slips = (self.part((other,)) for other in self._slips(word, 1))
+            wanted = Role.MANNER if has_genre and len(word) < _LONG_WORD else Role.MANNER | Role.GENRE
+            found = [
+                Version((part.text,), Change.CORRECTED) for part in slips if part and part.roles & wanted
+            ]
         if is_plain and is_english(word):
             return found
         found += _versions(dictionary.by_stem(spelled), Change.TRANSLATED | Change.INFLECTED)
+        found = found or self._coinage(word, has_genre)
         if not found and not (has_genre and is_plain and len(word) < _LONG_WORD):
-            found = _versions(dictionary.by_sound(word), Change.TRANSLATED | Change.SOUNDED)
-        return found[:_MOST_VERSIONS] if found or has_genre else self._coinage(word)
+            found = self._sounded(word)
+        return found[:_MOST_VERSIONS]
 
-    def _coinage(self, word: str) -> list[Version]:
-        """A new word with the ending of a family's names: `blorpcore`, `ostrock`."""
-        unspaced = is_unspaced(word)
-        for cut in range(1 if unspaced else _SHORTEST_COINAGE, len(word) - 1):
-            start, ending = word[:cut], word[cut:]
-            for version in [Version((ending,)), *_versions(self._dictionary.exactly(ending), 0)]:
-                part = self.part(version.words)
-                if part and (part.roles & Role.ENDING or (unspaced and part.genre)):
-                    return [Version((start, *version.words), Change.COINED)]
+    def _is_likely(self, word: str, guess: Version) -> bool:
+        """Whether a guess may stand: among thousands of rare names, one is near any short word."""
+        part = self.part(guess.words)
+        is_common = not part or part.roles & ~Role.GENRE or guess.words[-1] in self._lexicon.productive
+        return (
+            bool(is_common and not (part and part.roles & Role.HINT and not part.genre))
+            or len(word) >= _PLAIN_WORD
+            or is_unspaced(word)
+        )
+
+    def _sounded(self, word: str) -> list[Version]:
+        dictionary = self._dictionary
+        found = _versions(dictionary.by_sound(word) or dictionary.by_spelling(word), _SOUNDED)
+        return [version for version in found if len(version.words) > 1 or self.part(version.words)]
+
+    def _coinage(self, word: str, has_genre: bool) -> list[Version]:
+        """A new word with a family's ending (`blorpcore`), or in a script without spaces, with a known start or end."""
+        if not is_unspaced(word):
+            cuts = range(_SHORTEST_COINAGE, len(word) - 1) if not has_genre else ()
+            cut = next((cut for cut in cuts if self._lexicon.roles(word[cut:]) & Role.ENDING), None)
+            return [Version((word[:cut], word[cut:]), Change.COINED)] if cut else []
+        if whole := self._sounded(word):
+            return whole
+        for size in range(len(word) - 1, 1, -1):
+            for known, rest, is_last in (
+                (word[-size:], word[:-size], True),
+                (word[:size], word[size:], False),
+            ):
+                if glosses := _versions(self._dictionary.exactly(known), Change.TRANSLATED):
+                    others = [
+                        *self._meanings(rest, True)[1:],
+                        *self._sounded(rest),
+                    ]
+                    if is_last and (
+                        script(known) == "CJK" or glosses[0].words[-1] in self._lexicon.productive
+                    ):
+                        others.append(Version((rest,), Change.COINED))
+                    pairs = product(others, glosses) if is_last else product(glosses, others)
+                    if others:
+                        return [
+                            Version(one.words + two.words, one.changes | two.changes) for one, two in pairs
+                        ]
         return []
 
 
@@ -218,12 +274,3 @@ def _cost(parsed: Parsed) -> tuple[int, bool, int, bool, bool]:
         roles |= part.roles
     unknown -= bool(parsed.changes & Change.COINED)
     return unknown, not roles & Role.GENRE, said, bool(parsed.changes & _GUESSES), bool(parsed.changes)
-
-
-def _spelled(word: str, text: str) -> str:
-    """The word with the accents that it has in the text, for the stemmers need them."""
-    return (
-        word
-        if text.isascii()
-        else next((raw for raw in letter_runs(text.lower()) if fold(raw) == word), word)
-    )

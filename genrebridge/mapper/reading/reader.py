@@ -65,7 +65,7 @@ class Reader:
             return Reading(text, (Term(text, unknown=(Part(text.lower()),)),))
         items = split(plain, _LIST_MARKS)
         if len(items) > 1 and len(split(plain, COMMAS + DOTS)) == len(items):
-            items = [plain] if self._is_one_name(items, language) else items
+            items = [plain] if self._is_one_name(items, language, inverts=True) else items
         listed = [
             term
             for item in items or [plain]
@@ -77,14 +77,16 @@ class Reader:
             whole = self._term(" ".join(basic_words(plain)), language)._replace(text=plain)
         return Reading(text, tuple(listed), whole if whole and whole.head and not whole.others else None)
 
-    def _is_one_name(self, items: Sequence[str], language: str) -> bool:
+    def _is_one_name(self, items: Sequence[str], language: str, *, inverts: bool = False) -> bool:
         """Whether some items make a name together, and not each alone: `Rock, Symphonic`."""
         whole = self._term(" ".join(items), language)
         if not whole.head or whole.others or whole.changes & Change.CORRECTED:
             return False
         terms = [self._term(item, language) for item in items]
         are_manners = all(term.head is None and term.roles & Role.MANNER for term in terms)
-        return not are_manners and not all(term.head for term in terms) and " " not in items[-1]
+        # `Folk/Viking` is two styles, though `Viking folk` is one.
+        is_inverted = terms[-1].roles & Role.MANNER and not inverts
+        return not (are_manners or is_inverted or all(term.head for term in terms)) and " " not in items[-1]
 
     def _conjoined(self, text: str, language: str) -> list[Term]:
         """`Jazz & Blues` is two terms; `drum & bass` and `liquid drum & bass` are one."""
