@@ -129,9 +129,10 @@ class Model:
 
     def nquads(self) -> bytes:
         """Those, with the forms and the anchors."""
-        return (
-            self.editable_nquads() + self.derivation.knowledge.nquads("index", "forms") + self._derived_nquads
-        )
+        return self.editable_nquads() + self.forms_and_anchors()
+
+    def forms_and_anchors(self) -> bytes:
+        return self.derivation.knowledge.nquads("index", "forms") + self._derived_nquads
 
     @cached_property
     def _derived_nquads(self) -> bytes:

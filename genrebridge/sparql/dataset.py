@@ -1,6 +1,6 @@
 """The whole graph as users see it: what the bridge stores, with its alignment and its strongest weights."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from hashlib import blake2b
@@ -18,7 +18,9 @@ from genrebridge.alignment.measures import BridgeMeasures
 from genrebridge.model.model import Model
 from genrebridge.ontology.namespaces import (
     ALIGNMENT_GRAPH,
+    ANCHORS_GRAPH,
     BASE,
+    FORMS_GRAPH,
     GB,
     INVERSES_GRAPH,
     RDF,
@@ -37,6 +39,7 @@ _MAPPINGS = {relation.iri for relation in Relation}
 _INVERSE_PROPERTIES = {SKOS + "narrower", *_MAPPINGS}
 _WEIGHT_PROPERTIES = {GB + name for name in ("sourceTag", "targetTag", "prior", "learned", "together")}
 _ALIGNMENT_PROPERTIES = {*_MAPPINGS, *ROW_PROPERTIES, VOID + "subjectsTarget", VOID + "objectsTarget"}
+_FORMS_AND_ANCHORS = {FORMS_GRAPH, ANCHORS_GRAPH}
 _ALIGNMENT_CLASSES = {GB + "Pair", VOID + "Linkset"}
 
 
@@ -44,7 +47,7 @@ def whole_nquads(model: Model, alignment: Alignment | None = None) -> bytes:
     """Every named graph but the inverses, which only serve queries. `alignment` stands in for the bridge's own."""
     lines = (
         f"{triple} <{graph}> .\n"
-        for graph, triples in _derived(model, Sight(), alignment)
+        for graph, triples in _derived(model, graphs_in(Sight()), alignment)
         for triple in triples
     )
     return model.nquads() + "".join(lines).encode()
@@ -58,14 +61,17 @@ def whole_store(model: Model, look: Callable[[], Sight] = Sight) -> Store:
     store = Store()
     load = partial(store.bulk_load, lenient=True)
     with ThreadPoolExecutor(1) as loader:  # the engine loads without the GIL
-        loads = [loader.submit(load, model.nquads(), RdfFormat.N_QUADS)]
+        loads = [loader.submit(load, model.editable_nquads(), RdfFormat.N_QUADS)]
         sight = look()
-        for graph, triples in _derived(model, sight, None):
+        graphs = graphs_in(sight)
+        if FORMS_GRAPH in graphs:
+            loads.append(loader.submit(load, model.forms_and_anchors(), RdfFormat.N_QUADS))
+        for graph, triples in _derived(model, graphs, None):
             text = "".join(f"{triple} .\n" for triple in triples)
             loads.append(loader.submit(load, text, RdfFormat.N_TRIPLES, to_graph=NamedNode(graph)))
     for each in loads:
         each.result()
-    if sight.reaches(INVERSES_GRAPH, _INVERSE_PROPERTIES):
+    if INVERSES_GRAPH in graphs:
         inverses = cast(QueryTriples, store.query(queries.load("graph/inverses")))
         load(
             inverses.serialize(format=RdfFormat.N_TRIPLES),
@@ -88,14 +94,33 @@ def snapshot(model: Model) -> "rdflib.Dataset":
     return dataset
 
 
-def _derived(model: Model, sight: Sight, alignment: Alignment | None) -> Iterator[tuple[str, Iterable[str]]]:
-    """The name and the triples of the weights and of the alignment, where they are in sight."""
-    measures = BridgeMeasures(model)
+def graphs_in(sight: Sight) -> set[str]:
+    """The derived graphs that could change a query's result."""
+    graphs = set()
     if sight.reaches(WEIGHTS_GRAPH, _WEIGHT_PROPERTIES):
-        yield WEIGHTS_GRAPH, _weight_lines(model, measures)
+        graphs.add(WEIGHTS_GRAPH)
+    if sight.reaches(INVERSES_GRAPH, _INVERSE_PROPERTIES):
+        graphs.add(INVERSES_GRAPH)
     if INVERSES_GRAPH in sight.graphs or sight.reaches(
         ALIGNMENT_GRAPH, _ALIGNMENT_PROPERTIES, _ALIGNMENT_CLASSES
     ):
+        graphs.add(ALIGNMENT_GRAPH)
+    # The forms and anchors have only `rdf:type`, and properties and classes of ours.
+    ours = {name for name in (*(sight.predicates or ()), *sight.classes) if name.startswith(GB)}
+    ours -= _ALIGNMENT_PROPERTIES | _ALIGNMENT_CLASSES | _WEIGHT_PROPERTIES
+    if ours or sight.tests_nodes or any(sight.reaches(name, {RDF + "type"}) for name in _FORMS_AND_ANCHORS):
+        graphs |= _FORMS_AND_ANCHORS
+    return graphs
+
+
+def _derived(
+    model: Model, graphs: Set[str], alignment: Alignment | None
+) -> Iterator[tuple[str, Iterable[str]]]:
+    """The name and the triples of the weights and of the alignment, where they are among `graphs`."""
+    measures = BridgeMeasures(model)
+    if WEIGHTS_GRAPH in graphs:
+        yield WEIGHTS_GRAPH, _weight_lines(model, measures)
+    if ALIGNMENT_GRAPH in graphs:
         alignment = align(model, all_pairs=True, measures=measures) if alignment is None else alignment
         triples = (*linkset_triples(alignment.metadata), *map(row_triple, alignment.pairs))
         described = (f"{node} {name} {value}" for node, name, value in reified(alignment, "Pair"))

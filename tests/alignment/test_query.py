@@ -9,7 +9,7 @@ import rdflib
 
 from genrebridge import Bridge
 from genrebridge.alignment.formats.pairs import Pair, Relation
-from genrebridge.sparql.dataset import whole_store
+from genrebridge.sparql.dataset import graphs_in, whole_store
 from genrebridge.sparql.querying import named_queries, parameters, query, query_prefixes, query_store
 from genrebridge.sparql.results import compact
 from genrebridge.sparql.visibility import sight_of
@@ -175,19 +175,19 @@ def test_deriving_only_what_a_query_can_see_changes_no_result(small, text):
 
 def test_each_derived_property_is_seen_by_a_query_that_names_it(small):
     model, store = small
-    text = "SELECT DISTINCT ?p { VALUES ?g { graph:alignment graph:weights graph:inverses } GRAPH ?g { ?s ?p ?o } }"
+    graphs = "graph:alignment graph:weights graph:inverses graph:forms graph:anchors"
+    text = f"SELECT DISTINCT ?g ?p {{ VALUES ?g {{ {graphs} }} GRAPH ?g {{ ?s ?p ?o }} }}"
     _, rows = query(model, text, store=store).table
     assert len(rows) > 20
-    for (name,) in rows:
-        text = f"SELECT (COUNT(*) AS ?n) {{ ?s <{name}> ?o }}"
-        assert query(model, text).table == query(model, text, store=store).table, name
+    for graph, name in rows:
+        assert graph in graphs_in(sight_of(f"ASK {{ ?s <{name}> ?o }}", {})), name
 
 
 @pytest.mark.parametrize(
     ("text", "derived"),
     [
         ("SELECT ?object { ?s a skos:Concept ; skos:prefLabel ?object FILTER (?object != 'Match') }", set()),
-        ("SELECT ?s { ?s skos:broader* shop:rock }", set()),
+        ("SELECT ?s { ?s skos:broader* shop:rock }", {"forms"}),
         (named_queries()["alignment"].text, {"alignment"}),
         ("ASK { ?s gb:prior 1 }", {"weights"}),
     ],
@@ -196,7 +196,7 @@ def test_a_query_derives_only_what_it_names(small, text, derived):
     model, _ = small
     store = whole_store(model, lambda: sight_of(text, query_prefixes(model)))
     names = {graph.value.rpartition("/")[2] for graph in store.named_graphs()}
-    assert names & {"alignment", "weights", "inverses"} == derived
+    assert names & {"alignment", "weights", "inverses", "forms"} == derived
 
 
 def test_a_mapping_is_seen_from_both_ends(run, shop_file):
