@@ -8,7 +8,6 @@ from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.reading.terms import Role
 
-NOTHING = -1  # the target of a decision that a tag has no match
 _DEPTH = 0.001  # of two tags that cover a genre alike, the one nearer the top takes it
 
 
@@ -20,7 +19,6 @@ class Cover(NamedTuple):
     conditions: frozenset[str] = frozenset()
     places: tuple[str, ...] = ()
     is_exact: bool = False  # the target tag is the node itself
-    decided_on: str | None = None  # the name of the source tag whose decision this carries
 
 
 Covers = dict[str, list[Cover]]  # by the IRI of a genre or a place, or by a word

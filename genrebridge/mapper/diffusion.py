@@ -71,7 +71,7 @@ class DiffusionPrior:
 
     def _rows(self, tags: Sequence[AnchoredTag]) -> Dense:
         shares = self._shares
-        placements = [self._placer.place(tag, None) for tag in tags]
+        placements = [self._placer.place(tag) for tag in tags]
         same = [_counterparts(each) for each in placements]
         tags = [self._borrowing(tag, found) for tag, found in zip(tags, same, strict=True)]
         bags, meanings = [self._words.bag(tag) for tag in tags], self._read(tags)

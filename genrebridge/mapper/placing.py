@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
 from genrebridge.mapper.counterparts import SAME_CONCEPT, SAME_FORM, SAME_LINK, Counterparts
-from genrebridge.mapper.coverage import Cover, Coverage, Covers
+from genrebridge.mapper.coverage import Cover, Coverage
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.paths import Path
 from genrebridge.mapper.reading.terms import Change, Role
@@ -64,15 +63,6 @@ class Placement(NamedTuple):
     routes: Sequence[Route]
 
 
-@dataclass(frozen=True, eq=False)
-class Carried:
-    """People's decisions, as covers of genres, of heads by their words, and of source tags by IRI."""
-
-    by_node: Covers
-    by_words: Covers
-    by_tag: Covers
-
-
 Placements = list[list[Placement]]  # for each term of a tag, one for each of its senses
 
 
@@ -87,18 +77,18 @@ class Placer:
         self._counterparts, self._coverage = Counterparts(derivation), Coverage(derivation, self._headings)
         parameters = derivation.parameters
         self._starts = parameters.numbers("start")
-        self._step, self._met = parameters.number("step-subgenre"), parameters.number("cover-condition")
+        self._met = parameters.number("cover-condition")
         self._least, self._rival = parameters.number("route-least-strength"), parameters.number("route-rival")
         self._upward: dict[str, list[tuple[Path, Cover]]] = {}
         self._sideways: dict[str, list[Route]] = {}
         self.place = lru_cache(_REMEMBERED)(self._place)
 
-    def _place(self, tag: AnchoredTag, carried: Carried | None) -> Placements:
+    def _place(self, tag: AnchoredTag) -> Placements:
         """A tag with a counterpart has one term, whatever it lists."""
         same = self._same(tag)
         terms = [
             [
-                Placement(meaning, sense, self._routes(tag, meaning, sense, carried))
+                Placement(meaning, sense, self._routes(tag, meaning, sense))
                 for sense in meaning.senses or (None,)
             ]
             for meaning in tag.meanings
@@ -113,7 +103,7 @@ class Placer:
                 [Placement(meaning, sense, [*same, *_strongest(others, {route.target for route in same})])]
             ]
         if tag.whole:
-            whole = self._routes(tag, tag.whole, tag.whole.senses[0], carried)
+            whole = self._routes(tag, tag.whole, tag.whole.senses[0])
             if (
                 whole
                 and whole[0].way in (Way.SAME_GENRE, Way.BROADER)
@@ -182,22 +172,18 @@ class Placer:
         spelling += _SAME_FORM_LEAD * (route.strength > level)
         return level, not route.by_alias, len(ours & theirs), -misfiled, spelling - len(target.lineage) / 100
 
-    def _routes(
-        self, tag: AnchoredTag, meaning: Meaning, sense: str | None, carried: Carried | None
-    ) -> list[Route]:
+    def _routes(self, tag: AnchoredTag, meaning: Meaning, sense: str | None) -> list[Route]:
         words = meaning.conditions.union(meaning.term.head.text.split() if meaning.term.head else ())
         homes = self._places.of_genre.get(sense, ()) if sense and meaning.rule is not Rule.PLACE else ()
         places = {each for place in (*meaning.places, *homes) for each in self._paths.above(place)}
         routes: list[Route] = []
         starts = list(self._starting_points(tag, meaning, sense, homes))
         for start, share, way in starts:
-            for path, cover in self._reached(start, carried):
+            for path, cover in self._reached(start):
                 if way is Way.PLACE and (path.steps or not cover.is_exact) and not _climbs(meaning):
                     continue
                 if cover.conditions <= words and places.issuperset(cover.places):
                     routes.append(self._route(path, cover, share, way, meaning))
-        if carried:
-            routes += self._carried_by_name(tag, meaning, carried)
         if sense and not any(route.way is not Way.PLACE or meaning.rule is Rule.PLACE for route in routes):
             genre, share = next(
                 (start, share) for start, share, _ in starts if start in self._derivation.pivot.index
@@ -209,8 +195,6 @@ class Placer:
         strength = (
             share * path.strength * cover.strength * self._met ** bool(cover.conditions or cover.places)
         )
-        if cover.decided_on is not None:
-            return Route(cover.target, strength, Way.CARRIED, path, cover.decided_on)
         is_same = cover.is_exact and not path.steps
         if is_same and (
             (way is Way.BROADER and meaning.named)
@@ -238,10 +222,10 @@ class Placer:
         if not meaning.term.roles & Role.SUBJECT:
             yield from ((word, 1.0, Way.WORD) for word in meaning.conditions if word in self._coverage.covers)
 
-    def _reached(self, start: str, carried: Carried | None) -> list[tuple[Path, Cover]]:
+    def _reached(self, start: str) -> list[tuple[Path, Cover]]:
         if (reached := self._upward.get(start)) is None:
             reached = self._upward[start] = _along(self._paths.above(start).values(), self._coverage.covers)
-        return reached + _along(self._paths.above(start).values(), carried.by_node) if carried else reached
+        return reached
 
     def _around(self, genre: str) -> list[Route]:
         """For a genre with no broader tag in the target: the nearest tags beside or under it."""
@@ -267,22 +251,6 @@ class Placer:
             self._sideways[genre] = routes
         return routes
 
-    def _carried_by_name(self, tag: AnchoredTag, meaning: Meaning, carried: Carried) -> Iterator[Route]:
-        """The decisions on the tags that this one is built on, and on its ancestors in its vocabulary."""
-        term, nearness = meaning.term, dict[str, int]()
-        for part in [term.head] if term.head else term.others:
-            words = part.text.split()
-            nearness |= {" ".join(words[extra:]): extra for extra in range(len(words))}
-        found = [
-            (cover, steps) for text, steps in nearness.items() for cover in carried.by_words.get(text, ())
-        ]
-        for steps, generation in enumerate(tag.lineage, meaning.rule is not Rule.RELATIVES):
-            found += (
-                (cover, steps) for above in generation for cover in carried.by_tag.get(above.tag.iri, ())
-            )
-        for cover, steps in found:
-            yield Route(cover.target, cover.strength * self._step**steps, Way.CARRIED, None, cover.decided_on)
-
     def _narrowest_first(self, routes: list[Route]) -> list[Route]:
         """A tag reached by a second parent beats its own ancestor, reached by the main one."""
         if len(routes) < 2 or routes[0].way is not Way.BROADER or (path := routes[0].path) is None:
@@ -290,7 +258,7 @@ class Placer:
         for place, route in enumerate(routes):
             if route.strength < routes[0].strength * self._rival:
                 break
-            end = route.path.end if route.path and route.way in (Way.BROADER, Way.CARRIED) else path.end
+            end = route.path.end if route.path and route.way is Way.BROADER else path.end
             if end != path.end and path.end in self._paths.above(end):
                 return [route, *routes[:place], *routes[place + 1 :]]
         return routes

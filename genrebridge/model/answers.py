@@ -1,19 +1,18 @@
 """What to write for a tag, how sure that is, and why: the matcher's best route, with decisions in force."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
-from genrebridge.mapper.coverage import NOTHING, Cover
+from genrebridge.mapper.anchored import AnchoredTag
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.pivot_graph import PARENTHOOD
-from genrebridge.mapper.placing import SAME, Carried, Placement, Placements, Placer, Route, Way
+from genrebridge.mapper.placing import SAME, Placement, Placements, Placer, Route, Way
 from genrebridge.mapper.prior import Prior, TablePrior
+from genrebridge.model.carrying import NOTHING, Carrier
 from genrebridge.model.confidence import confidence, features
-from genrebridge.model.decisions import IMPLIED, NO_MATCH, Decisions
+from genrebridge.model.decisions import NO_MATCH, Decisions, accepted_targets
 from genrebridge.model.wording import how
 
 _NEARLY_AS_NEAR = 0.999
@@ -49,7 +48,7 @@ class Answerer:
         self._headings = headings
         self._coefficients = derivation.parameters.numbers("confidence")
         self._least_support = derivation.parameters.number("rank-least-support")
-        self._carried = self._carrying() if decisions and prior.whole_item else None
+        self._carrier = Carrier(derivation, placer, decisions) if decisions and prior.whole_item else None
         self._traits: dict[str, tuple[frozenset[str], bool]] = {}
 
     def of(self, tags: Sequence[AnchoredTag]) -> list[Answers]:
@@ -61,7 +60,7 @@ class Answerer:
 
     def placements(self, tags: Sequence[AnchoredTag]) -> list[Placements]:
         """Each tag's routes. Accepted pairs stand in for all others, and rejected ones are left out."""
-        found = [self._placer.place(tag, self._carried) for tag in tags]
+        found = [self._placed(tag) for tag in tags]
         weighed = [at for at, each in enumerate(found) if self._goes_by_weight(tags[at], each)]
         rows = self._prior.rows([tags[at] for at in weighed]) if weighed else ()
         for at, row in zip(weighed, rows, strict=True):
@@ -81,12 +80,7 @@ class Answerer:
         """For each tag, where its first route leads before its own decisions. That may be `NOTHING`."""
         for tag in tags:
             routes = next(
-                (
-                    each.routes
-                    for term in self._placer.place(tag, self._carried)
-                    for each in term
-                    if each.routes
-                ),
+                (each.routes for term in self._placed(tag) for each in term if each.routes),
                 (),
             )
             yield routes[0].target if routes else None
@@ -148,9 +142,7 @@ class Answerer:
         index = self._derivation.target_index
         decided = self._decisions.get(tag.tag.iri, {})
         scores = {index[iri]: score for iri, score in decided.items() if iri in index}
-        accepted = sorted(
-            (target for target in scores if scores[target] >= IMPLIED), key=lambda t: (-scores[t], t)
-        )
+        accepted = accepted_targets(decided, index)
         if accepted or NO_MATCH in decided:
             return [
                 [Placement(tag.meaning, None, [Route(target, scores[target], Way.DECIDED)])]
@@ -167,33 +159,6 @@ class Answerer:
 
         return [[each._replace(routes=allowed(each.routes)) for each in term] for term in placements]
 
-    def _carrying(self) -> Carried:
-        """Each accepted pair, and each decision that a tag has no match, as a cover of what lies under its tag."""
-        derivation = self._derivation
-        carried = Carried(defaultdict(list), defaultdict(list), defaultdict(list))
-        strength = derivation.parameters.number("cover-decision")
-        for source in derivation.anchored(tag for tag in derivation.sources if tag.iri in self._decisions):
-            for target in _carried_targets(self._decisions[source.tag.iri], derivation.target_index):
-                cover = Cover(target, strength, decided_on=source.tag.name)
-                carried.by_tag[source.tag.iri].append(cover)
-                if (meaning := source.meaning) is not None:
-                    _carry(meaning, cover, carried)
-        return carried
-
-
-def _carried_targets(decided: Mapping[str, float], index: Mapping[str, int]) -> Iterator[int]:
-    accepted = [index[iri] for iri, score in decided.items() if score >= IMPLIED and iri in index]
-    yield from accepted or [NOTHING] * (NO_MATCH in decided)
-
-
-def _carry(meaning: Meaning, cover: Cover, carried: Carried) -> None:
-    """A word with several senses carries to what is built on the word, and a genre to what lies under it."""
-    term = meaning.term
-    parts = [part for part in (term.head, *term.others) if part]
-    if len(parts) == 1 and meaning.rule is not Rule.PARENT and not term.asides:
-        carried.by_words[parts[0].text].append(cover)
-    is_own = meaning.named or (meaning.rule is Rule.PARTS and bool(meaning.conditions or meaning.places))
-    if is_own and (len(meaning.senses) == 1 or len(parts) > 1):
-        carried.by_node[meaning.senses[0]].append(
-            cover._replace(conditions=meaning.conditions, places=meaning.places)
-        )
+    def _placed(self, tag: AnchoredTag) -> Placements:
+        placements = self._placer.place(tag)
+        return self._carrier.carried(tag, placements) if self._carrier else placements

@@ -26,7 +26,7 @@ FEATURES = {
     "second-genre": "another of its words names or suggests a genre",
     "tradition": "the genre is, or lies under, the music of a place",
 }
-_GUESSES = Change.CORRECTED | Change.SOUNDED | Change.INFLECTED | Change.COINED
+GUESSES = Change.CORRECTED | Change.SOUNDED | Change.INFLECTED | Change.COINED
 _UPWARD = SAME | {Way.BROADER, Way.CARRIED, Way.PARENT, Way.PLACE}
 
 
@@ -53,7 +53,7 @@ def features(
     if meaning:
         term = meaning.term
         found["translated"] = bool(term.changes & Change.TRANSLATED)
-        found["guessed"] = bool(term.changes & _GUESSES) or best.way is Way.SAME_SOUND
+        found["guessed"] = bool(term.changes & GUESSES) or best.way is Way.SAME_SOUND
         if best.way not in (Way.SAME_NAME, Way.SAME_LINK):
             found["unknown-word"] = bool(term.unknown)
             found["ambiguous"] = len(meaning.senses) > 1

@@ -36,3 +36,9 @@ def read_decisions(graph: Graph) -> Decisions:
         if NO_MATCH not in decisions[source.value]:
             decisions[source.value].setdefault(target.value, strengths[relation.value])
     return dict(decisions)
+
+
+def accepted_targets(scores: Mapping[str, float], index: Mapping[str, int]) -> list[int]:
+    """The positions of the target tags that one source tag's decisions imply, the strongest first."""
+    accepted = ((-score, index[iri]) for iri, score in scores.items() if score >= IMPLIED and iri in index)
+    return [target for _, target in sorted(accepted)]

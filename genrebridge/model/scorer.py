@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genrebridge.mapper.anchored import AnchoredTag
-from genrebridge.mapper.coverage import NOTHING
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.prior import Prior
 from genrebridge.model.answers import Answerer
+from genrebridge.model.carrying import NOTHING
 from genrebridge.model.cold import EXTRA_COLUMNS, cold_rows, cold_scores
 from genrebridge.model.decisions import NO_MATCH, REJECTED, STRENGTHS, Decisions
 from genrebridge.model.hierarchy import TargetHierarchy

@@ -176,7 +176,7 @@ class Explainer:
             )
 
     def _routes(self, source: AnchoredTag) -> dict[int, Route]:
-        placements = (*self._model.placer.place(source, None), *self._model.answerer.placements([source])[0])
+        placements = (*self._model.placer.place(source), *self._model.answerer.placements([source])[0])
         found = (route for term in placements for each in reversed(term) for route in each.routes)
         return {route.target: route for route in found if route.path}
 

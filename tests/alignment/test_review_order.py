@@ -1,0 +1,50 @@
+import pytest
+
+import genrebridge as gb
+
+SHOP = ["Pop", "Rock", "Jazz", "Electronic", "Metal"]
+INDIE = ["leeds indie", "aarhus indie", "swedish indie", "deep indie"]
+TAGS = [*INDIE, "indie pop", "jazz", "bebop", "hard bop", "death metal", "jumptek", "seen live"]
+
+
+@pytest.fixture(scope="module")
+def bridge():
+    return gb.Bridge.build({"mine": TAGS}, SHOP)
+
+
+def names(rows):
+    return [row.tag.name for row in rows]
+
+
+def test_a_head_that_the_source_lacks_comes_before_its_compounds(bridge):
+    rows = bridge.review_order()
+    assert (rows[0].tag.name, rows[0].tag.is_unlisted, rows[0].items) == ("indie", True, 0)
+    assert {tag.name for tag in rows[0].moves.tags} >= set(INDIE)
+    assert set(names(rows)) >= set(TAGS)
+    assert [row.gain for row in rows] == sorted((row.gain for row in rows), reverse=True)
+
+
+def test_rows_that_one_decision_covers_give_way_to_others(bridge):
+    order = names(bridge.review_order())
+    assert order.index("jumptek") < min(map(order.index, INDIE))
+
+
+def test_items_count(bridge):
+    rows = bridge.review_order({**dict.fromkeys(INDIE, 2), "jumptek": 500, "jazz": 500})
+    assert names(rows)[0] == "jumptek"
+    assert rows[names(rows).index("indie")].moves.items == 8
+
+
+@pytest.mark.parametrize("tag", ["indie", "bebop", "jazz", "metal", "rock", "bop", "no such thing"])
+def test_the_tags_said_to_move_are_those_that_do(tag):
+    bridge = gb.Bridge.build({"mine": TAGS}, [*SHOP, "Shelf 9"])
+    decided = bridge.with_decisions({tag: "Shelf 9"})
+    moved = {each for each in TAGS if each != tag and "Shelf 9" in [r.tag for r in decided.assign(each)]}
+    assert {each.name for each in bridge.moved_by(tag).tags} - {tag} == moved
+    assert {each.name for each in decided.moved_by(tag).tags} == moved
+
+
+def test_a_decided_tag_is_not_offered_and_shields_its_compounds(bridge):
+    decided = bridge.with_decisions({"indie": "Rock", "jumptek": None})
+    assert {"indie", "jumptek"}.isdisjoint(names(decided.review_order()))
+    assert {tag.name for tag in decided.moved_by("rock").tags}.isdisjoint(INDIE)
