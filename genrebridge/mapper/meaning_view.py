@@ -15,6 +15,8 @@ from genrebridge.numeric.arrays import Dense, Sparse
 if TYPE_CHECKING:
     from genrebridge.mapper.encoder import Encoder
 
+_SAMPLED_NAMES = 512
+
 
 @dataclass(frozen=True)
 class MeaningParameters:
@@ -23,10 +25,17 @@ class MeaningParameters:
     # The embeddings' share of the likeness, for a tag that the pivot names and for any other.
     share_if_named: float = 0.05
     share_if_unnamed: float = 0.2
-    baseline: float = 0.3  # the cosine of unrelated genre names
-    evidence: float = 0.83  # the least cosine to a known genre that makes an unanchored tag a genre
+    share_if_alone: float = 0.5  # for a tag with no anchor and no seed, of which the pivot says nothing
+    # Each model has a scale of its own, so two cosines are found among the names of the pivot and the target.
+    # The baseline, at which likeness starts, is this quantile of the cosines of all pairs.
+    baseline_quantile: float = 0.75
+    # An unanchored tag is a genre if it is nearer to a known one than this share of names are to any other ...
+    evidence_quantile: float = 0.75
+    # ... and at least this far from the baseline to 1, since a small pivot has no near names.
+    least_evidence: float = 0.65
     seed: float = 1.5  # the weight that an unnamed tag gives to its nearest pivot concepts ...
     nearest: int = 3  # ... and how many
+    least_seed: float = 0.1  # a fainter likeness gives no seed: alone, it would decide all
 
 
 class Embeddings:
@@ -71,9 +80,12 @@ class MeaningView:
     def __init__(self, derivation: Derivation, embeddings: Embeddings) -> None:
         self._derivation = derivation
         self._embeddings = embeddings
-        self._parameters = MeaningParameters()
+        self._parameters = parameters = MeaningParameters()
         self._targets = self._vectors([tag.label for tag in derivation.targets]).T
         self._concepts = self._vectors(derivation.pivot.labels).T
+        names = (*derivation.pivot.labels, *(tag.label for tag in derivation.targets))
+        distinct = sorted({_text(derivation, name) for name in names})
+        self._baseline, self._evidence = _calibrated(embeddings.of(distinct).astype(np.float64), parameters)
 
     def read(self, tags: Sequence[AnchoredTag]) -> "Meanings":
         p = self._parameters
@@ -81,18 +93,20 @@ class MeaningView:
         unnamed = np.array([not anchored.named for anchored in tags])
         to_concepts, to_targets = vectors[unnamed] @ self._concepts, vectors @ self._targets
         nearest = np.argsort(-to_concepts, axis=1, kind="stable")[:, : p.nearest]
-        weights = self._above_baseline(np.take_along_axis(to_concepts, nearest, axis=1)) * (
-            p.seed / p.nearest
-        )
+        likeness = self._above_baseline(np.take_along_axis(to_concepts, nearest, axis=1))
+        weights = likeness * (likeness >= p.least_seed) * (p.seed / p.nearest)
         cells = np.repeat(np.flatnonzero(unnamed), nearest.shape[1]), nearest.ravel()
         closest = to_targets.max(axis=1)
         closest[unnamed] = np.maximum(closest[unnamed], to_concepts.max(axis=1))
         says_something = [each.reading.may_be_genre for each in tags]
+        share = np.where(unnamed, p.share_if_unnamed, p.share_if_named)
+        seeded = np.bincount(cells[0], weights.ravel(), len(tags)) > 0
+        share[~(seeded | [bool(each.anchors) for each in tags])] = p.share_if_alone
         return Meanings(
             Sparse((weights.ravel(), cells), shape=(len(tags), self._concepts.shape[1])),
             self._above_baseline(to_targets),
-            np.where(unnamed, p.share_if_unnamed, p.share_if_named).astype(np.float32)[:, None],
-            (closest >= p.evidence) & says_something,
+            share.astype(np.float32)[:, None],
+            (closest >= self._evidence) & says_something,
         )
 
     def _vectors(self, labels: Sequence[str]) -> NDArray[np.float64]:
@@ -100,7 +114,7 @@ class MeaningView:
         return self._embeddings.of([_text(self._derivation, label) for label in labels]).astype(np.float64)
 
     def _above_baseline(self, cosines: NDArray[np.float64]) -> Dense:
-        baseline = self._parameters.baseline
+        baseline = self._baseline
         return np.square(np.clip((cosines - baseline) / (1 - baseline), 0, 1)).astype(np.float32)
 
 
@@ -112,6 +126,18 @@ class Meanings:
     likeness: Dense
     share: Dense
     understood: NDArray[np.bool_]
+
+
+def _calibrated(names: NDArray[np.float64], p: MeaningParameters) -> tuple[float, float]:
+    """The baseline, and the least cosine that is evidence of a genre, from the vectors of distinct names."""
+    if len(names) < 2:
+        return 0.0, 1.0
+    sample = np.arange(0, len(names), -(-len(names) // _SAMPLED_NAMES))
+    others = sample[:, None] != np.arange(len(names))
+    cosines = (names[sample] @ names.T)[others].reshape(len(sample), -1)
+    baseline = min(float(np.quantile(cosines, p.baseline_quantile)), 0.999)
+    nearest = float(np.quantile(cosines.max(axis=1), p.evidence_quantile))
+    return baseline, max(nearest, baseline + p.least_evidence * (1 - baseline))
 
 
 def _text(derivation: Derivation, label: str) -> str:
