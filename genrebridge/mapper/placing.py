@@ -113,6 +113,11 @@ class Placer:
                 return [[Placement(tag.whole, tag.whole.senses[0], whole)]]
         return terms
 
+    def home(self, genre: str) -> int | None:
+        """The nearest target tag that covers a genre or lies above it."""
+        plain = [each for each in self._reached(genre) if not (each[1].conditions or each[1].places)]
+        return max(plain, key=lambda each: each[0].strength * each[1].strength)[1].target if plain else None
+
     def _same(self, tag: AnchoredTag) -> list[Route]:
         """The target tags that have the tag's name or link. With any, those that are its genre too."""
         found = self._counterparts.of(tag)

@@ -7,15 +7,12 @@ import numpy as np
 
 from genrebridge.mapper.anchored import AnchoredTag
 from genrebridge.mapper.derivation import Derivation
-from genrebridge.mapper.pivot_graph import PARENTHOOD
-from genrebridge.mapper.placing import SAME, Placement, Placements, Placer, Route, Way
+from genrebridge.mapper.placing import Placement, Placements, Placer, Route, Way
 from genrebridge.mapper.prior import Prior, TablePrior
 from genrebridge.model.carrying import NOTHING, Carrier
-from genrebridge.model.confidence import confidence, features
+from genrebridge.model.confidence import Confidence
 from genrebridge.model.decisions import NO_MATCH, Decisions, accepted_targets
 from genrebridge.model.wording import how
-
-_NEARLY_AS_NEAR = 0.999
 
 
 class Answer(NamedTuple):
@@ -46,10 +43,9 @@ class Answerer:
     ) -> None:
         self._derivation, self._placer, self._prior, self._decisions = derivation, placer, prior, decisions
         self._headings = headings
-        self._coefficients = derivation.parameters.numbers("confidence")
+        self.confidence = Confidence(derivation, placer)
         self._least_support = derivation.parameters.number("rank-least-support")
         self._carrier = Carrier(derivation, placer, decisions) if decisions and prior.whole_item else None
-        self._traits: dict[str, tuple[frozenset[str], bool]] = {}
 
     def of(self, tags: Sequence[AnchoredTag]) -> list[Answers]:
         answers = []
@@ -85,52 +81,11 @@ class Answerer:
             )
             yield routes[0].target if routes else None
 
-    def confidence_of_weight(self, weight: float) -> float:
-        """The confidence of a target tag that has only a weight or a cold score to show."""
-        return confidence(
-            self.features(Placement(None, None, [Route(0, weight, Way.ALIKE)])), self._coefficients
-        )
-
     def answer(self, tag: AnchoredTag, placement: Placement) -> Answer:
         route = placement.routes[0]
         is_decided = route.way is Way.DECIDED
-        chance = 1.0 if is_decided else confidence(self.features(placement), self._coefficients)
+        chance = 1.0 if is_decided else self.confidence.of(placement)
         return Answer(route.target, chance, how(self._derivation, tag, placement), route.way, placement.sense)
-
-    def features(self, placement: Placement) -> dict[str, float]:
-        meaning, sense, routes = placement
-        forks, is_tradition = self._traits_of(sense) if sense else (frozenset(), False)
-        path = routes[0].path
-        passed = bool(path and path.before and any(stop.end in forks for stop in path.before.stops()))
-        return features(meaning, routes, self._rival(routes), two_parents=passed, tradition=is_tradition)
-
-    def _rival(self, routes: Sequence[Route]) -> Route | None:
-        """The best other route that does not merely lead on upward, or to another name of the same genre."""
-        best = routes[0]
-        if best.way is Way.CARRIED or len(routes) == 1:
-            return None
-        if best.way in SAME:
-            second = routes[1]
-            is_tie = second.way in SAME and second.strength >= best.strength * _NEARLY_AS_NEAR
-            return second if is_tie else None
-        above = self._derivation.paths.above(best.path.end) if best.path else {}
-        end = best.path and best.path.end
-        others = (r for r in routes[1:] if not (r.path and r.path.end in above and r.path.end != end))
-        return next((route for route in others if route.way is not Way.PLACE or best.way is Way.PLACE), None)
-
-    def _traits_of(self, genre: str) -> tuple[frozenset[str], bool]:
-        """Those of the genre and its ancestors that have several parents; and whether it is a tradition."""
-        if (traits := self._traits.get(genre)) is None:
-            paths = self._derivation.paths
-            above = paths.above(genre)
-            forks = frozenset(
-                each for each in above if sum(step[1] in PARENTHOOD for step in paths.steps(each)) > 1
-            )
-            traits = self._traits[genre] = (
-                forks,
-                not self._derivation.knowledge.places.music_of.keys().isdisjoint(above),
-            )
-        return traits
 
     def _goes_by_weight(self, tag: AnchoredTag, placements: Placements) -> bool:
         routes = [each.routes[0] for term in placements for each in term if each.routes]

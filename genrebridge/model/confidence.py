@@ -4,65 +4,111 @@ from collections.abc import Mapping, Sequence
 from math import exp, log
 
 from genrebridge.mapper.anchored import Meaning, Rule
-from genrebridge.mapper.placing import SAME, Route, Way
+from genrebridge.mapper.derivation import Derivation
+from genrebridge.mapper.placing import SAME, Placement, Placer, Route, Way
 from genrebridge.mapper.reading.terms import Change, Role
+from genrebridge.text.words import basic_words
 
 SURE = 0.9
 
 # What each feature says. Their coefficients are the parameters `confidence-…`.
 FEATURES = {
-    "bias": "always 1",
-    "same-name": "the target tag has the tag's name, link or genre",
-    "distance": "minus the logarithm of the path's strength",
-    "direct": "the target tag covers the head itself, with no step",
-    "sideways": "the path leaves the genre's ancestors, or there is none",
-    "rival": "the runner-up's share of the best strength, squared, unless it is a broader tag",
-    "two-parents": "the path passes a genre that has several parents",
-    "translated": "words were translated",
-    "guessed": "a word was corrected, sounded out, or known by its stem or ending",
-    "unknown-word": "a word is unknown",
-    "ambiguous": "the head has several senses, and nothing settled which",
-    "weak-head": "there is no head, or it is also a manner, a descriptor or a place",
-    "second-genre": "another of its words names or suggests a genre",
-    "tradition": "the genre is, or lies under, the music of a place",
+    "bias": "Always 1.",
+    "same-genre": "The target tag has the tag's name, link or genre.",
+    "same-name": "It has its name or link.",
+    "names-head": "It is broader, and its label has the last word of the head: Metal, for doom metal.",
+    "distance": "Minus the logarithm of the path's strength.",
+    "sideways": "The path leaves the genre's ancestors, or there is none.",
+    "rival": "The runner-up's share of the best strength, squared, unless it is merely broader.",
+    "company": "The share of the related genres along the path that go to other target tags.",
+    "translated": "Words were translated.",
+    "guessed": "A word was corrected, sounded out, or known by its stem or ending.",
+    "unknown-word": "A word is unknown.",
+    "ambiguous": "The head has several senses, and nothing settled which.",
+    "weak-head": "There is no head, or it is also a descriptor or a place.",
 }
 GUESSES = Change.CORRECTED | Change.SOUNDED | Change.INFLECTED | Change.COINED
 _UPWARD = SAME | {Way.BROADER, Way.CARRIED, Way.PARENT, Way.PLACE}
+_COMPANY = ("related", "neighbour", "distant-neighbour")
+_NEARLY_AS_NEAR = 0.999
+_MOST_LOGIT = 30
 
 
-def features(
-    meaning: Meaning | None,
-    routes: Sequence[Route],
-    rival: Route | None,
-    *,
-    two_parents: bool,
-    tradition: bool,
-) -> dict[str, float]:
-    """Those features of the first route that are not zero."""
-    best = routes[0]
-    found = {"bias": 1.0}
-    if best.way in SAME:
-        found["same-name"] = 1
-    else:
-        found["distance"] = -log(min(best.strength, 1))
-        found["direct"] = best.way in _UPWARD and not (best.path and best.path.steps)
-        found["sideways"] = best.way not in _UPWARD
-        found["two-parents"], found["tradition"] = two_parents, tradition
-    if rival:
-        found["rival"] = min(rival.strength / best.strength, 1) ** 2
-    if meaning:
-        term = meaning.term
-        found["translated"] = bool(term.changes & Change.TRANSLATED)
-        found["guessed"] = bool(term.changes & GUESSES) or best.way is Way.SAME_SOUND
-        if best.way not in (Way.SAME_NAME, Way.SAME_LINK):
-            found["unknown-word"] = bool(term.unknown)
-            found["ambiguous"] = len(meaning.senses) > 1
-            weak = not term.head or bool(term.others and term.head.roles & (Role.DESCRIPTOR | Role.PLACE))
-            found["weak-head"] = weak and meaning.rule not in (Rule.LINK, Rule.BROAD_LINK)
-            found["second-genre"] = bool(meaning.seconds)
-    return found
+class Confidence:
+    def __init__(self, derivation: Derivation, placer: Placer) -> None:
+        self._derivation, self._placer, self._paths = derivation, placer, derivation.paths
+        self._coefficients: Mapping[str, float] = derivation.parameters.numbers("confidence")
+        self._company: dict[str, list[int]] = {}
+        self._words: dict[int, frozenset[str]] = {}
 
+    def of(self, placement: Placement) -> float:
+        """The confidence of the placement's first route."""
+        logit = sum(
+            value * self._coefficients[name] for name, value in self.features(placement).items() if value
+        )
+        return 1 / (1 + exp(-max(min(logit, _MOST_LOGIT), -_MOST_LOGIT)))
 
-def confidence(found: Mapping[str, float], coefficients: Mapping[str, float]) -> float:
-    logit = sum(value * coefficients[name] for name, value in found.items() if value)
-    return 1 / (1 + exp(-max(min(logit, 30), -30)))
+    def of_weight(self, weight: float) -> float:
+        """The confidence of a target tag that has only a weight or a cold score to show."""
+        return self.of(Placement(None, None, [Route(0, weight, Way.ALIKE)]))
+
+    def features(self, placement: Placement) -> dict[str, float]:
+        """The features of the placement's first route. Those that are left out are zero."""
+        meaning, _, routes = placement
+        best = routes[0]
+        found = {"bias": 1.0}
+        if best.way in SAME:
+            found["same-genre"], found["same-name"] = 1, best.way in (Way.SAME_NAME, Way.SAME_LINK)
+        else:
+            found["distance"], found["sideways"] = -log(min(best.strength, 1)), best.way not in _UPWARD
+            found["company"] = self._company_elsewhere(best)
+        if len(routes) > 1 and (rival := self._rival(routes)):
+            found["rival"] = min(rival.strength / best.strength, 1) ** 2
+        return found | self._of_reading(meaning, best) if meaning else found
+
+    def _of_reading(self, meaning: Meaning, best: Route) -> dict[str, float]:
+        term, head = meaning.term, meaning.term.head
+        found: dict[str, float] = {
+            "translated": bool(term.changes & Change.TRANSLATED),
+            "guessed": bool(term.changes & GUESSES) or best.way is Way.SAME_SOUND,
+        }
+        if best.way not in (Way.SAME_NAME, Way.SAME_LINK, Way.SAME_SOUND):
+            found["unknown-word"], found["ambiguous"] = bool(term.unknown), len(meaning.senses) > 1
+            is_weak = not head or bool(
+                head.roles & (Role.SETTING if meaning.named else Role.DESCRIPTOR | Role.PLACE)
+            )
+            found["weak-head"] = is_weak and meaning.rule not in (Rule.LINK, Rule.BROAD_LINK)
+        if head and best.way is Way.BROADER:
+            found["names-head"] = head.text.rpartition(" ")[2] in self._words_of(best.target)
+        return found
+
+    def _rival(self, routes: Sequence[Route]) -> Route | None:
+        """The best other route that does not merely lead on upward, or to another name of the same genre."""
+        best, second = routes[:2]
+        if best.way is Way.CARRIED:
+            return None
+        if best.way in SAME:
+            return (
+                second if second.way in SAME and second.strength >= best.strength * _NEARLY_AS_NEAR else None
+            )
+        above = self._paths.above(best.path.end).keys() - {best.path.end} if best.path else set()
+        others = (route for route in routes[1:] if not (route.path and route.path.end in above))
+        return next((route for route in others if route.way is not Way.PLACE or best.way is Way.PLACE), None)
+
+    def _company_elsewhere(self, route: Route) -> float:
+        homes: list[int] = []
+        path = route.path.before if route.path and route.way is not Way.CARRIED else None
+        while path:
+            if (known := self._company.get(path.end)) is None:
+                beside = (
+                    self._placer.home(end) for end, kind, _ in self._paths.steps(path.end) if kind in _COMPANY
+                )
+                known = self._company[path.end] = [home for home in beside if home is not None]
+            homes += known
+            path = path.before
+        return (len(homes) - homes.count(route.target)) / (len(homes) + 1)
+
+    def _words_of(self, target: int) -> frozenset[str]:
+        if target not in self._words:
+            self._words[target] = frozenset(basic_words(self._derivation.targets[target].label))
+        return self._words[target]

@@ -159,7 +159,7 @@ class Assigner:
     def _scored_answer(self, target: int, score: float, own: Answer | None) -> Answer:
         if self._model.learned is None:
             return own or Answer(
-                target, self._model.answerer.confidence_of_weight(score), "reaches the threshold", Way.ALIKE
+                target, self._model.answerer.confidence.of_weight(score), "reaches the threshold", Way.ALIKE
             )
         return (
             own._replace(confidence=max(own.confidence, score))
