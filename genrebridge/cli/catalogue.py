@@ -49,6 +49,15 @@ SystemColumn = Annotated[
         rich_help_panel=_PANEL,
     ),
 ]
+WeightColumn = Annotated[
+    str | None,
+    typer.Option(
+        "--weight-column",
+        metavar="COLUMN",
+        help="The column of each tag's weight or count.",
+        rich_help_panel=_PANEL,
+    ),
+]
 GroupColumn = Annotated[
     str | None,
     typer.Option(
@@ -62,9 +71,11 @@ def item_columns(
     tags: list[str] | None = None,
     system: str | None = None,
     group: str | None = None,
+    *,
+    weight: str | None = None,
 ) -> ItemColumns:
     """The values of the options above, for the readers."""
-    return ItemColumns(item=item, system=system, tags=tags or (), group=group)
+    return ItemColumns(item=item, system=system, tags=tags or (), group=group, weight=weight)
 
 
 def translate_table(
@@ -120,6 +131,8 @@ def _summary_lines(summary: "Summary", unmatched: Path | None, *, is_numbered: b
     if layout.item != "item" or tag_columns != ["tag"]:
         naming = f"named by {layout.item!r}" if layout.item else "numbered by row"
         yield f"tags from {listed(tag_columns)}" + (f"; items {naming}" if is_numbered else "")
+    if layout.weight and is_numbered:
+        yield f"weights from {layout.weight!r}"
     if summary.left_out:
         yield f"not used: the tags in {listed(summary.left_out)}, which is the target"
     if summary.unknown_systems:

@@ -90,6 +90,7 @@ def evaluate(
     item_column: catalogue.ItemColumn = None,
     tag_columns: catalogue.TagColumns = None,
     system_column: catalogue.SystemColumn = None,
+    weight_column: catalogue.WeightColumn = None,
     group_column: catalogue.GroupColumn = None,
 ) -> None:
     """Cross-validate translation methods on annotated items, at several amounts of training data."""
@@ -119,7 +120,9 @@ def evaluate(
             k=k,
             unlabelled=unlabelled,
             artists=artists,
-            columns=catalogue.item_columns(item_column, tag_columns, system_column, group_column),
+            columns=catalogue.item_columns(
+                item_column, tag_columns, system_column, group_column, weight=weight_column
+            ),
             jobs=jobs,
             progress=progress,
         )

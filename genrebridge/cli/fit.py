@@ -46,6 +46,7 @@ def fit(
     item_column: catalogue.ItemColumn = None,
     tag_columns: catalogue.TagColumns = None,
     system_column: catalogue.SystemColumn = None,
+    weight_column: catalogue.WeightColumn = None,
 ) -> None:
     """Learn from items that are tagged in both a source and the target, in place of any earlier learning."""
     from genrebridge.model.storage import load_model, save_model
@@ -60,7 +61,7 @@ def fit(
             [options.split_name(table) for table in tables],
             learner.value,
             precision=strength,
-            columns=catalogue.item_columns(item_column, tag_columns, system_column),
+            columns=catalogue.item_columns(item_column, tag_columns, system_column, weight=weight_column),
             progress=progress,
         )
     save_model(fitted.model, output)

@@ -65,6 +65,7 @@ def translate(
     item_column: catalogue.ItemColumn = None,
     tag_columns: catalogue.TagColumns = None,
     system_column: catalogue.SystemColumn = None,
+    weight_column: catalogue.WeightColumn = None,
 ) -> None:
     """Translate one item's tags, or a table of items, into a target vocabulary."""
     from dataclasses import asdict
@@ -77,7 +78,7 @@ def translate(
         raise typer.BadParameter("give either tags or --items TABLE")
     if (top is not None) + every + assign > 1:
         raise typer.BadParameter("choose one of --top, --all and --assign")
-    if tags and (unmatched or add_column or item_column or tag_columns or system_column):
+    if tags and (unmatched or add_column or item_column or tag_columns or system_column or weight_column):
         raise typer.BadParameter("--unmatched, --add-column and the column options go with --items")
     opened = options.open_bridge(bridge, target, sources, pivots, mapping, encoder)
     for file in decisions or ():
@@ -91,7 +92,7 @@ def translate(
             assign=choices if assign else None,
             lang=lang,
             system=system,
-            columns=catalogue.item_columns(item_column, tag_columns, system_column),
+            columns=catalogue.item_columns(item_column, tag_columns, system_column, weight=weight_column),
             format=format and format.value,
             output=output,
             unmatched=unmatched,

@@ -56,6 +56,7 @@ class Scorer:
         self._decisions = decisions
         self._target_index = derivation.target_index
         self._least_support = derivation.parameters.number("rank-least-support")
+        self.least_weight = derivation.parameters.number("write-least-weight")
         self._size = len(derivation.targets)
         self._below_accepted = self.value_of(_BELOW_ACCEPTED)
         self._nothing = self.value_of(np.float32(0))
@@ -88,7 +89,8 @@ class Scorer:
         values = self.finish(summed)
         if table.decided.nnz:
             present = items.tocoo()
-            item, tag = (each[table.supported[present.col]] for each in (present.row, present.col))
+            counts = table.supported[present.col] & (present.data >= self.least_weight)
+            item, tag = present.row[counts], present.col[counts]
             decided = table.decided[tag].tocoo()
             cells = item[decided.row].astype(np.int64) * self._size + decided.col
             self.enforce(values, cells, decided.data, np.bincount(item, minlength=len(values)))

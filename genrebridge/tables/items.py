@@ -13,7 +13,7 @@ from genrebridge.tables.layout import ItemColumns, Layout
 from genrebridge.tables.names import GROUP_NAMES, ITEM_NAMES, find_column, listed
 from genrebridge.tables.reading import TableSource, read_table, table_name
 from genrebridge.tables.streams import STANDARD_INPUT, plain_name
-from genrebridge.tables.tag_rows import item_batches, item_names, tag_cells
+from genrebridge.tables.tag_rows import item_batches, item_names, tag_cells, weight_shares
 
 __all__ = ["ItemColumns", "read_annotations", "read_items"]
 
@@ -33,7 +33,9 @@ def read_items(
     columns: ItemColumns = GUESS,
     systems: Collection[str] = (),
 ) -> pl.DataFrame:
-    """The columns `item`, `system` and `tag`, and `group` and `fold` where the table has them.
+    """The columns `item`, `system` and `tag`, and `group`, `fold` and `weight` where the table has them.
+
+    A weight is a share of the item's heaviest tag in that system.
 
     `system` is for tags whose system the table does not name; without it theirs is null. `systems` are
     the names that the caller knows, which help to find a wide table's columns. With no item column,
@@ -46,7 +48,15 @@ def read_items(
     if table["tag"].has_nulls():
         only_row = pl.col("item").is_first_distinct() & pl.col("tag").is_null().all().over("item")
         table = table.filter(pl.col("tag").is_not_null() | only_row)
-    return table.unique(maintain_order=True).cast(pl.String)
+    return _distinct(table).cast({table["tag"].dtype: pl.String})
+
+
+def _distinct(table: pl.DataFrame) -> pl.DataFrame:
+    """Each row once, at its highest weight."""
+    if "weight" not in table.columns:
+        return table.unique(maintain_order=True)
+    shared = table.with_columns(weight_shares("item", "system"))
+    return shared.group_by(pl.exclude("weight"), maintain_order=True).max()
 
 
 def _read_coded(
@@ -63,12 +73,18 @@ def _read_coded(
         keys = {"item": item_names(batch, layout, first_row, name)}
         keys |= {key: as_text(batch[column]) for key in ("group", "fold") if (column := getattr(layout, key))}
         cells = tag_cells(batch, layout, name)
-        part = pl.DataFrame(keys)[cells["row"]].hstack(cells.drop("row")).select(trimmed(pl.all()))
+        part = (
+            pl.DataFrame(keys)[cells["row"]]
+            .hstack(cells.drop("row"))
+            .with_columns(trimmed(pl.col(pl.String)))
+        )
         found = part["system"].drop_nulls().unique()
         spelling = {each: known for each in found if (known := find_column(systems, each) or each) != each}
         named = pl.col("system").replace(spelling).fill_null(pl.lit(system, pl.String))
-        parts.append(part.select("item", named, "tag", pl.exclude("item", "system", "tag")).cast(coded))
-    return pl.concat(parts, rechunk=True), layout
+        parts.append(
+            part.select("item", named, "tag", pl.exclude("item", "system", "tag")).cast({pl.String: coded})
+        )
+    return pl.concat(parts, how="diagonal", rechunk=True), layout
 
 
 def read_annotations(
@@ -103,8 +119,8 @@ def read_annotations(
         _refuse_two_folds(joined)
     keys = [key for key in ("group", "fold") if key in joined.columns]
     first = joined.group_by("item").agg(pl.col(keys).first(ignore_nulls=True))
-    joined = joined.select("item", "system", "tag").unique(maintain_order=True)
-    joined = joined.join(first, on="item", how="left", maintain_order="left").cast(pl.String)
+    joined = _distinct(joined.drop(keys))
+    joined = joined.join(first, on="item", how="left", maintain_order="left").cast({coded: pl.String})
     return joined if artists is None else _with_artists(joined, artists)
 
 

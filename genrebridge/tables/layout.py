@@ -13,6 +13,7 @@ from genrebridge.tables.names import (
     PUBLIC_SYSTEMS,
     SYSTEM_NAMES,
     TAG_NAMES,
+    WEIGHT_NAMES,
     find_column,
     fold_name,
     listed,
@@ -39,13 +40,21 @@ class ItemColumns:
     tags: Sequence[str] = ()
     group: str | None = None
     fold: str | None = None
+    weight: str | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "tags", (self.tags,) if isinstance(self.tags, str) else tuple(self.tags))
 
     @property
     def names(self) -> list[str]:
-        named = (self.item, self.system, self.group, self.fold, *(tag.split("=")[-1] for tag in self.tags))
+        named = (
+            self.item,
+            self.system,
+            self.group,
+            self.fold,
+            self.weight,
+            *(tag.split("=")[-1] for tag in self.tags),
+        )
         return [name for name in named if name]
 
 
@@ -58,13 +67,19 @@ class Layout:
     tags: TagColumns
     group: str | None
     fold: str | None
+    weight: str | None = None
+
+    @property
+    def is_long(self) -> bool:
+        """Whether its names say that it has a row for each tag."""
+        return _is_long(self.system, self.tags)
 
 
 def find_layout(header: Sequence[str], given: ItemColumns, systems: Collection[str], table: str) -> Layout:
     """Settle the columns. `systems` are the tag systems that the caller knows.
 
     >>> find_layout(["Title", "Track ID", "Genre"], ItemColumns(), (), "tracks.csv")
-    Layout(item='Track ID', system=None, tags=(('Genre', None),), group=None, fold=None)
+    Layout(item='Track ID', system=None, tags=(('Genre', None),), group=None, fold=None, weight=None)
     """
     tags = tuple(_named_tags(text, header, systems, table) for text in given.tags)
     taken = {column for column, _ in tags} | {find_column(header, name) for name in given.names}
@@ -75,7 +90,8 @@ def find_layout(header: Sequence[str], given: ItemColumns, systems: Collection[s
 
     item, system = settle(given.item, ITEM_NAMES), settle(given.system, SYSTEM_NAMES)
     group, fold = settle(given.group, GROUP_NAMES), settle(given.fold, FOLD_NAMES)
-    rest = [column for column in free if column not in (item, system, group, fold)]
+    weight = settle(given.weight, WEIGHT_NAMES)
+    rest = [column for column in free if column not in (item, system, group, fold, weight)]
     tags = tags or _guess_tags(rest, systems, is_long=bool(system), has_item=bool(item))
     if not tags:
         raise InputError(
@@ -84,9 +100,8 @@ def find_layout(header: Sequence[str], given: ItemColumns, systems: Collection[s
             header,
         )
     if item is None:
-        others = [column for column in free if column not in (system, fold, *dict(tags))]
-        is_long = bool(system) or fold_name(tags[0][0]) == "tag"
-        if len(others) == 1 and (is_long or others == [group]):
+        others = [column for column in free if column not in (system, fold, weight, *dict(tags))]
+        if len(others) == 1 and (_is_long(system, tags) or others == [group]):
             item = others[0]
         elif system and others:
             raise InputError(
@@ -94,7 +109,13 @@ def find_layout(header: Sequence[str], given: ItemColumns, systems: Collection[s
                 "with --item-column (ItemColumns.item in Python)",
                 others,
             )
-    return Layout(item, system, tags, group, fold)
+    return Layout(
+        item, system, tags, group, fold, weight if given.weight or (item and len(tags) == 1) else None
+    )
+
+
+def _is_long(system: str | None, tags: TagColumns) -> bool:
+    return bool(system) or fold_name(tags[0][0]) == "tag"
 
 
 def _named_tags(

@@ -24,6 +24,7 @@ SYSTEM_NAMES = ("system", "tagsystem")
 TAG_NAMES = ("tag", "tags", "genre", "genres", "style", "styles", "subgenre", "subgenres")
 GROUP_NAMES = ("group", "artistid", "artistmbid", "artist", "artistname", "albumartist", "releasegroupmbid")
 FOLD_NAMES = ("fold",)
+WEIGHT_NAMES = ("weight", "count", "tagweight", "tagcount")
 PUBLIC_SYSTEMS = (
     *("allmusic", "bandcamp", "beatport", "dbpedia", "deezer", "discogs", "id3v1", "itunes", "lastfm"),
     *("musicbrainz", "rateyourmusic", "spotify", "tagtraum", "wikidata", "wikipedia"),

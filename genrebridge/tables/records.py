@@ -117,11 +117,17 @@ def _document_records(stream: Stream) -> Sequence[object]:
     tables = [value for value in values if isinstance(value, list) and value and isinstance(value[0], dict)]
     if len(tables) == 1:
         return tables[0]
-    if values and all(isinstance(value, dict) for value in values):
+    if values and all(isinstance(value, dict) for value in values) and not all(map(_is_counts, values)):
         return [{"item": key, **value} for key, value in document.items()]
-    if HEADER_NAMES.isdisjoint(map(fold_name, document)) and not tables:
+    if HEADER_NAMES.isdisjoint(map(fold_name, document)) and all("name" in each[0] for each in tables):
         return [{"item": key, "tag": value} for key, value in document.items()]
     return [document]
+
+
+def _is_counts(record: Record) -> bool:
+    """Whether it is `{"tag": n}`."""
+    are_numbers = all(type(value) in (int, float) for value in record.values())
+    return are_numbers and HEADER_NAMES.isdisjoint(map(fold_name, record))
 
 
 def _parse(text: str, first_line: int, name: str) -> object:

@@ -83,6 +83,7 @@ class Assigner:
         self, said: Sequence[Said], weights: Sequence[float] | None = None, scored: Scored = ()
     ) -> list[Answer]:
         """An item's answers in the order typed, or of its `weights`. Those likelier wrong than right come last."""
+        weights = weights if weights and min(weights) < 1 else None
         if weights is not None:
             order = sorted(range(len(said)), key=weights.__getitem__, reverse=True)
             said = [said[at] for at in order if weights[at] >= self._least_weight]

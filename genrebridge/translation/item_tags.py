@@ -1,17 +1,15 @@
 """One item's tags, in each shape that Python callers give them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from math import isfinite
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any, TypeAlias
 
 from genrebridge.errors import InputError
+from genrebridge.tables.weights import tag_and_weight
 from genrebridge.translation.tag_book import Text
 
 # One tag; several; tags with weights, as a mapping, pairs or records; or any of those for each source vocabulary.
 ItemTags: TypeAlias = str | Iterable[Any] | Mapping[str, Any]
-
-TAG_FIELDS, WEIGHT_FIELDS = ("name", "tag"), ("count", "weight")
 
 
 def item_texts(
@@ -32,32 +30,9 @@ def item_texts(
         if all(weights is None for _, weights in parts):
             return texts, None
         return texts, [weight for part, weights in parts for weight in weights or [1.0] * len(part)]
-    pairs = list(_weighed(tags.items() if isinstance(tags, Mapping) else tags))
+    pairs = list(map(tag_and_weight, tags.items() if isinstance(tags, Mapping) else tags))
+    if others := [tag for tag, _ in pairs if not isinstance(tag, str)]:
+        raise InputError(f"a tag must be text, not {others[0]!r}", others)
     heaviest = max((weight for _, weight in pairs if weight is not None), default=0)
     shares = [1.0 if weight is None else weight / heaviest for _, weight in pairs] if heaviest else None
     return [(text, system) for text, _ in pairs], shares
-
-
-def _weighed(tags: Iterable[Any]) -> Iterator[tuple[str, float | None]]:
-    for tag in tags:
-        text, weight = tag, None
-        if isinstance(tag, Mapping):
-            text, weight = (
-                next((tag[name] for name in names if name in tag), None)
-                for names in (TAG_FIELDS, WEIGHT_FIELDS)
-            )
-        elif isinstance(tag, tuple | list) and len(tag) == 2:
-            text, weight = tag
-        if not isinstance(text, str):
-            raise InputError(f"a tag must be text, not {tag!r}", [tag])
-        yield text, None if weight is None else _number(weight, text)
-
-
-def _number(weight: Any, text: str) -> float:
-    try:
-        number = float(weight)
-    except (TypeError, ValueError):
-        number = -1
-    if not isfinite(number) or number < 0:
-        raise InputError(f"the weight of '{text}' is {weight!r}: give a number that is 0 or more", [text])
-    return number

@@ -129,6 +129,7 @@ class Translator:
         for row, weight in used[1:]:
             summed += row.values if weight == 1 else row.values * weight
         values = self._scorer.finish(summed)
+        used = [each for each in used if each[1] >= self._scorer.least_weight]
         if decided := [row.decided for row, _ in used if row.decided is not None]:
             cells, strengths = (
                 np.concatenate([d.indices for d in decided]),

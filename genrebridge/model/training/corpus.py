@@ -49,7 +49,7 @@ def make_corpus(model: Model, annotations: pl.DataFrame) -> Corpus:
     targets, unknown = _resolve_targets(model, uses.texts)
     used = dict(sorted({tag.iri: tag for matches in sources.values() for tag, _ in matches}.items()))
     items = uses.tagged(sources, {iri: column for column, iri in enumerate(used)})
-    labels, keys = uses.tagged(targets, model.derivation.target_index), uses.keys
+    labels, keys = heavy_enough(uses.tagged(targets, model.derivation.target_index), model), uses.keys
 
     has_source, has_target = np.diff(items.indptr) > 0, np.diff(labels.indptr) > 0
     kept, spare = has_source & has_target, has_source & ~has_target
@@ -74,6 +74,11 @@ def make_corpus(model: Model, annotations: pl.DataFrame) -> Corpus:
         keys.filter(spare),
         report,
     )
+
+
+def heavy_enough(tagged: Rows, model: Model) -> Rows:
+    """Ones for the tags that weigh enough in their items to be written."""
+    return (tagged >= model.derivation.parameters.number("write-least-weight")).astype(np.float32)
 
 
 def require_systems(found: Sequence[str], sources: Sequence[str], target: str) -> None:

@@ -9,7 +9,7 @@ from genrebridge.errors import InputError
 from genrebridge.model import learning
 from genrebridge.model.cooccurrence import Cooccurrence
 from genrebridge.model.model import Model
-from genrebridge.model.training.corpus import Corpus, make_corpus
+from genrebridge.model.training.corpus import Corpus, heavy_enough, make_corpus
 from genrebridge.model.training.report import CorpusReport
 from genrebridge.tables.items import GUESS, Annotations, ItemColumns, read_annotations
 
@@ -53,7 +53,9 @@ def fit_model(
         precision="paper" if precision is None else precision,
         progress=partial(progress, "fitting"),
     )
-    counts = Cooccurrence.count(arrays.source_iris, arrays.target_iris, corpus.items, corpus.labels)
+    counts = Cooccurrence.count(
+        arrays.source_iris, arrays.target_iris, heavy_enough(corpus.items, model), corpus.labels
+    )
     return Fitted(corpus.model.with_learning(learned, counts), corpus.report)
 
 

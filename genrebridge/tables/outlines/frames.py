@@ -132,7 +132,7 @@ def _distinct_tags(table: pl.DataFrame, system: str | None, columns: ItemColumns
     tagged = _of_system(tagged, system).select("item", "tag")
 
     is_long = layout.system or (layout.item and table[layout.item].is_duplicated().any())
-    is_parsed = any(table[column].str.starts_with("[").any() for column, _ in layout.tags)
+    is_parsed = any(table[column].str.contains(r"^[\[{]").any() for column, _ in layout.tags)
     if not (is_long or is_parsed):
         cells = tagged["tag"].unique()
         lists = pl.DataFrame([cells, pl.Series("tags", map(list_items, cells), pl.List(pl.String))])

@@ -1,13 +1,17 @@
 """Text as integers, so that a table of any size is held as a few small arrays."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from genrebridge.numeric.arrays import Sparse
 from genrebridge.tables.cells import coded_text
+from genrebridge.tables.tag_rows import weight_shares
 
 Codes = NDArray[np.int32]
+Weights = NDArray[np.float64]  # NaN where there is none
 Text = tuple[str | None, str]  # the system, and the tag as typed
 
 
@@ -67,20 +71,33 @@ class TextCodes:
 
 
 class Entries:
-    """Pairs of an item's code and a text's code, in any order."""
+    """Pairs of an item's code and a text's code, in any order, with weights where a table has any."""
 
     def __init__(self) -> None:
         self._items, self._texts = bytearray(), bytearray()  # these grow in place
+        self._weights: list[tuple[int, Weights]] = []  # each with the place of its first pair
 
-    def add(self, items: Codes, texts: Codes) -> None:
+    def add(self, items: Codes, texts: Codes, weights: "Weights | None") -> None:
+        if weights is not None:
+            self._weights.append((len(self._items) // items.itemsize, weights))
         self._items += items.data
         self._texts += texts.data
 
-    def take_matrix(self, shape: tuple[int, int]) -> Sparse:
+    def take_matrix(self, items: int, texts: Sequence[Text]) -> Sparse:
         """Items by texts, with each row in the order given, repeats and all. The pairs' memory is given up."""
         rows, columns = (np.frombuffer(codes, np.int32) for codes in (self._items, self._texts))
-        self._items, self._texts = bytearray(), bytearray()
+        data = self._shares(rows, columns, texts) if self._weights else np.ones(len(rows), bool)
+        self._items, self._texts, self._weights = bytearray(), bytearray(), []
         if (rows[1:] < rows[:-1]).any():
-            columns = columns[np.argsort(rows, kind="stable")]
-        starts = np.r_[0, np.bincount(rows, minlength=shape[0]).cumsum()].astype(np.int32)
-        return Sparse((np.ones(len(rows), bool), columns, starts), shape=shape)
+            order = np.argsort(rows, kind="stable")
+            columns, data = columns[order], data[order]
+        starts = np.r_[0, np.bincount(rows, minlength=items).cumsum()].astype(np.int32)
+        return Sparse((data, columns, starts), shape=(items, len(texts)))
+
+    def _shares(self, rows: Codes, columns: Codes, texts: Sequence[Text]) -> NDArray[np.generic]:
+        weights = np.full(len(rows), np.nan)
+        for start, part in self._weights:
+            weights[start : start + len(part)] = part
+        systems = np.unique([system or "" for system, _ in texts], return_inverse=True)[1].astype(np.int32)
+        cells = pl.DataFrame({"item": rows, "system": systems[columns], "weight": weights})
+        return cells.select(weight_shares("item", "system")).to_series().to_numpy(writable=True)

@@ -8,7 +8,7 @@ from genrebridge.translation.catalogue.options import CatalogueOptions
 
 
 def as_pandas(result: pl.DataFrame, items: Any, options: CatalogueOptions, item: str | None) -> Any:
-    """The scores as a new frame, or the caller's own frame, index and types, with the added column.
+    """The scores as a new frame, or the caller's own frame, index and types, with the added columns.
 
     The scores join back to `items`: on its `item` column or, with none, on its index, or on the rows'
     positions where the index repeats.
@@ -30,4 +30,4 @@ def as_pandas(result: pl.DataFrame, items: Any, options: CatalogueOptions, item:
             if pd.api.types.is_integer_dtype(dtype):
                 scores["item"] = pd.array([int(name) for name in result["item"]], dtype=dtype)
         return scores
-    return pd.DataFrame(items).assign(**{options.add_column: array(result[options.add_column])})
+    return pd.DataFrame(items).assign(**{name: array(result[name]) for name in options.added_columns})

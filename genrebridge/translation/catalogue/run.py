@@ -20,7 +20,7 @@ from genrebridge.tables.reading import TableSource, csv_separator, table_name
 from genrebridge.tables.tag_rows import item_batches, item_names, tag_cells
 from genrebridge.tables.writing import Destination, write_batches
 from genrebridge.translation.assignment import AssignOptions, least_confidence
-from genrebridge.translation.catalogue.coding import Codes, Entries, ItemCodes, TextCodes
+from genrebridge.translation.catalogue.coding import Codes, Entries, ItemCodes, TextCodes, Weights
 from genrebridge.translation.catalogue.options import CatalogueOptions
 from genrebridge.translation.catalogue.ranking import Ranked, Ranker
 from genrebridge.translation.catalogue.summary import Summary, doubtful_tags, unmatched_tags
@@ -90,12 +90,14 @@ class CatalogueRun:
         """An item's rows may lie anywhere, so the whole table is read, as codes, before any is scored."""
         items, entries = ItemCodes(), Entries()
 
-        def take(batch: pl.DataFrame, first_row: int, places: Codes, codes: Codes) -> None:
+        def take(
+            batch: pl.DataFrame, first_row: int, places: Codes, codes: Codes, weights: "Weights | None"
+        ) -> None:
             names = item_names(batch, self.layout, first_row, table_name(self._source), number_missing=True)
-            entries.add(items.encode(names)[places], codes)
+            entries.add(items.encode(names)[places], codes, weights)
 
         deque(_in_threads((partial(take, *part) for part in self._read("Reading")), threads=1), maxlen=0)
-        matrix = entries.take_matrix((len(items), len(self._texts.texts)))
+        matrix = entries.take_matrix(len(items), self._texts.texts)
         self._progress("Matching tags", 0, 1)
         self._book.extend(self._texts.texts)  # before any output, so that a refusal leaves none
         schema = result_schema(self._options)
@@ -113,14 +115,14 @@ class CatalogueRun:
 
     def _rows(self, name: str) -> Iterator[pl.DataFrame]:
         added = self._options.added_columns
-        for batch, _, places, codes in self._read("Translating"):
+        for batch, _, places, codes, weights in self._read("Translating"):
             if taken := next(filter(None, (find_column(batch.columns, each) for each in added)), None):
                 raise InputError(
                     f"{table_name(self._source)} already has a column '{taken}': choose another name", [name]
                 )
             entries = Entries()
-            entries.add(places, codes)
-            matrix = entries.take_matrix((batch.height, len(self._texts.texts)))
+            entries.add(places, codes, weights)
+            matrix = entries.take_matrix(batch.height, self._texts.texts)
             empty = pl.DataFrame(schema=dict.fromkeys(added, pl.String))
             yield batch.hstack(
                 pl.concat([empty, *(self._joined(ranked, added) for _, ranked in self._ranked(matrix))])
@@ -136,8 +138,8 @@ class CatalogueRun:
         items = pl.DataFrame({"": ranked.sets.astype(np.intp)})
         return items.join(joined, "", "left", maintain_order="left").drop("")
 
-    def _read(self, stage: str) -> Iterator[tuple[pl.DataFrame, int, Codes, Codes]]:
-        """Each batch, the number of rows before it, and the row and the code of each of its tags."""
+    def _read(self, stage: str) -> Iterator[tuple[pl.DataFrame, int, Codes, Codes, "Weights | None"]]:
+        """Each batch, the number of rows before it, and the row, the code and any weight of each of its tags."""
         sources = self._model.derivation.settings.sources
         report = lambda done: self._progress(stage, done, 1)  # noqa: E731
         for batch, layout, first_row in item_batches(self._source, self._options.columns, sources, report):
@@ -145,7 +147,8 @@ class CatalogueRun:
             cells = tag_cells(batch, layout, table_name(self._source))
             codes = self._texts.encode(cells)
             present = codes >= 0
-            yield batch, first_row, cells["row"].to_numpy().view(np.int32)[present], codes[present]
+            weights = cells["weight"].to_numpy()[present] if "weight" in cells.columns else None
+            yield batch, first_row, cells["row"].to_numpy().view(np.int32)[present], codes[present], weights
 
     def _ranked(self, matrix: Sparse) -> Iterator[tuple[int, Ranked]]:
         """Each chunk of items, after its first item's number, ranked on all cores and counted."""
@@ -170,7 +173,7 @@ class CatalogueRun:
     def _counted(self, chunk: Sparse) -> Sparse:
         self._items += chunk.shape[0]
         self._untagged += int((np.diff(chunk.indptr) == 0).sum())
-        in_order = chunk.copy() if self._ranker.assigner else chunk
+        in_order = chunk.copy() if self._ranker.assigner or chunk.dtype != bool else chunk
         chunk.sum_duplicates()
         self._counts += np.bincount(chunk.indices, minlength=chunk.shape[1])
         return in_order
