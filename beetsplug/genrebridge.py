@@ -30,7 +30,14 @@ _FIELD = "genres" if "genres" in Item._fields else "genre"  # older versions of 
 _LAST_CHANGE = "genrebridge_undo"  # a flexible field, with the genres before and after as JSON
 
 # Each setting, and its type. They are those of `genrebridge retag`.
-_ASSIGNING = {"threshold": float, "max_tags": int, "depth": int, "ancestors": bool, "fallback": str}
+_ASSIGNING = {
+    "min_confidence": float,
+    "threshold": float,
+    "max_tags": int,
+    "depth": int,
+    "ancestors": bool,
+    "fallback": str,
+}
 _CONVENTIONS = {
     "lang": str,
     "system": str,

@@ -12,7 +12,7 @@ from genrebridge.cli.printing import show_rows, tell
 from genrebridge.cli.progress import shown_progress
 
 if TYPE_CHECKING:
-    from genrebridge.tagging import Outcome, Plan, Skipped
+    from genrebridge.tagging import Change, Outcome, Plan, Skipped
     from genrebridge.tagging.planning import Counted
 
 _MOST_NAMED = 10
@@ -51,10 +51,8 @@ def retag(
     per_album: Annotated[
         bool, typer.Option("--per-album", help="Give all tracks of an album the same genres.")
     ] = False,
-    decisions: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="FILE", help="Corrections, such as a table of tag and target. Repeat for more."),
-    ] = None,
+    decisions: options.Decisions = None,
+    min_confidence: options.MinConfidence = None,
     sources: options.Sources = None,
     pivots: options.Pivots = None,
     mapping: options.MappingOption = None,
@@ -70,7 +68,8 @@ def retag(
             raise typer.BadParameter("choose one of --write and --undo")
         with shown_progress() as report:
             outcome = tagging.undo(folder, partial(report, "Restoring"))
-        _show(((one.path, one.new, one.old.values) for one in outcome.done), format)
+        rows = [(_name(one.path), "; ".join(one.new), "; ".join(one.old.values)) for one in outcome.done]
+        _show(("file", "old", "new"), rows, format)
         _conclude(outcome, f"restored {_files(outcome.done)}")
         return
 
@@ -78,7 +77,7 @@ def retag(
     with tagging.scan_folder(folder, with_albums=per_album, in_background=True) as scan:
         from genrebridge.translation.assignment import AssignOptions
 
-        choices = AssignOptions(threshold, max_tags, depth, ancestors, fallback)
+        choices = AssignOptions(threshold, max_tags, depth, ancestors, fallback, min_confidence)
         opened = options.open_bridge(bridge, target, sources, pivots, mapping, encoder)
         for file in decisions or ():
             opened = opened.with_decisions(file)
@@ -86,7 +85,7 @@ def retag(
             rewriter = tagging.Rewriter(opened, choices, conventions)
             plan = tagging.plan_scan(scan, rewriter, partial(report, "Reading"))
     if not write:
-        _show(((one.path, one.old.values, one.new) for one in plan.changes), format)
+        _show_changes(plan.changes, format)
         _summarise(plan, written=False)
         tell(f"would change {_files(plan.changes)}{': add --write to do it' if plan.changes else ''}")
         return
@@ -96,19 +95,31 @@ def retag(
     except KeyboardInterrupt:
         tell("stopped, with no file damaged: run again to finish, or use --undo")
         raise
-    _show(((one.path, one.old.values, one.new) for one in outcome.done), format)
+    _show_changes(outcome.done, format)
     _summarise(plan, written=True)
     _conclude(
         outcome, f"changed {_files(outcome.done)}{': --undo restores the old genres' if outcome.done else ''}"
     )
 
 
-def _show(
-    changes: Iterable[tuple[Path, Sequence[str], Sequence[str]]], format: options.Format | None
-) -> None:
-    rows = [(_name(path), "; ".join(old), "; ".join(new)) for path, old, new in changes]
+def _show_changes(changes: Sequence["Change"], format: options.Format | None) -> None:
+    """A file's confidence is that of its least sure answer."""
+    rows = [
+        (
+            _name(change.path),
+            "; ".join(change.old.values),
+            "; ".join(change.new),
+            round(min(answer.confidence or 0 for answer in change.answers), 3),
+            "; ".join(answer.how or "" for answer in change.answers),
+        )
+        for change in changes
+    ]
+    _show(("file", "old", "new", "confidence", "how"), rows, format)
+
+
+def _show(header: Sequence[str], rows: Sequence[Sequence[object]], format: options.Format | None) -> None:
     if rows or format not in (None, "table"):
-        show_rows(("file", "old", "new"), rows, format)
+        show_rows(header, rows, format)
 
 
 def _summarise(plan: "Plan", *, written: bool) -> None:
@@ -118,6 +129,12 @@ def _summarise(plan: "Plan", *, written: bool) -> None:
     remove = "removed" if written else "would remove"
     if plan.leftovers:
         tell(f"{remove} {_files(plan.leftovers)} that a killed run left unfinished")
+    answers, sure, doubts = plan.sureness
+    if answers:
+        tell(f"{sure:,} of {answers:,} answers are sure")
+    if doubts:
+        first = (f"{d.genre!r} -> {d.target} ({d.confidence:.2f}; {d.files:,})" for d in doubts[:_MOST_NAMED])
+        tell(f"check first: {', '.join(first)}")
     if plan.unmatched:
         tell(f"no match for {_commonest(plan.unmatched)}{'' if plan.dropped else ': kept'}")
     if plan.dropped:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from genrebridge.files import PathLike
 from genrebridge.tagging.audio_files import HARD_LINKED, StoredGenres, Track
+from genrebridge.tagging.doubts import Sureness, sureness
 from genrebridge.tagging.formats.tag import LIST_SEPARATOR, Genres
 from genrebridge.tagging.rewriting import Conventions, Rewrite, Rewriter
 from genrebridge.tagging.scanning import Progress, Scan, Skipped, scan_folder
@@ -45,6 +46,7 @@ class Plan:
     skipped: tuple[Skipped, ...] = ()
     dissenting: tuple[Skipped, ...] = ()  # further tags in a file, which keep genres of their own
     leftovers: tuple[Path, ...] = ()  # the unfinished copies of a run that was killed
+    sureness: Sureness = field(default_factory=Sureness)
 
 
 def plan_retag(
@@ -107,6 +109,7 @@ def plan_scan(scan: Scan, rewriter: Rewriter, progress: Progress | None = None) 
         tuple(sorted(skipped, key=lambda one: one.path)),
         tuple(dissenting),
         tuple(scan.listing.leftovers),
+        sureness(changes, rewriter),
     )
 
 

@@ -9,10 +9,12 @@ import pytest
 import yaml
 from mediafile import MediaFile
 
+from genrebridge.files import cache_folder
+
 pytest.importorskip("beets")
 
 ROOT = Path(__file__).parents[2]
-OLD = {"v24.mp3": "hiphop; seen live", "track.flac": "bebop", "aac.m4a": "bebop"}
+OLD = {"v24.mp3": "hiphop; zorblax metal", "track.flac": "bebop", "aac.m4a": "bebop"}
 
 
 class Beets:
@@ -26,6 +28,7 @@ class Beets:
     def __call__(self, *arguments, fails=False):
         path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(ROOT)]))
         environment = os.environ | {"HOME": str(self.home), "BEETSDIR": str(self.home), "PYTHONPATH": path}
+        environment["GENREBRIDGE_CACHE"] = str(cache_folder())  # which would move with the home
         command = [sys.executable, "-m", "beets", *map(str, arguments)]
         result = subprocess.run(command, cwd="/", env=environment, text=True, capture_output=True)
         assert (bool(result.returncode), "Traceback" in result.stderr) == (fails, False), result.stderr
@@ -49,17 +52,17 @@ def beet(studio, tmp_path):
 
 def test_pretend_run_and_undo(beet):
     (beet.home / "corrections.csv").write_text("tag,target\nbebop,rock\n")
-    beet.configure(target="genres.txt", decisions="corrections.csv")
+    beet.configure(target="genres.txt", decisions="corrections.csv", min_confidence=0.9)
     beet("import", "-A", beet.home / "new")
     old = sorted(OLD.values())
     shown = beet("genrebridge", "--pretend")
-    assert "hiphop; seen live -> hip hop; seen live" in shown
-    assert "no match for 'seen live' (1)" in shown
+    assert "hiphop; zorblax metal -> hip hop; zorblax metal" in shown
+    assert "no match for 'zorblax metal' (1)" in shown
     assert beet.genres() == beet.genres_in_files() == old
 
     assert "changed 1 of 1 tracks" in beet("genrebridge", "format:FLAC")
     assert "changed 2 of 3 tracks" in beet("genrebridge")
-    assert beet.genres() == beet.genres_in_files() == ["hip hop; seen live", "rock", "rock"]
+    assert beet.genres() == beet.genres_in_files() == ["hip hop; zorblax metal", "rock", "rock"]
     assert beet.genres("-a") == ["rock"]
 
     beet("genrebridge", "--undo")
@@ -73,10 +76,10 @@ def test_on_import_it_follows_lastgenre_and_precedes_the_paths(beet):
         "lastgenre": {"cleanup_existing": True, "whitelist": False, "source": "track", "count": 5},
         "paths": {"default": "%first{$genres}/$format"},
     }
-    settings = {"target": "genres.txt", "auto": True, "per_album": True, "drop_unmatched": True}
+    settings = {"target": "genres.txt", "auto": True, "per_album": True}
     beet.configure(plugins=["genrebridge", "lastgenre"], others=others, **settings)
     beet("import", "-A", beet.home / "new")
-    assert beet.genres() == ["jazz; hip hop"] * 3
+    assert beet.genres() == ["jazz; hip hop; rock"] * 3
     assert [path.name for path in (beet.home / "Music").iterdir()] == ["jazz"]
 
 

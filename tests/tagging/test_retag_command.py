@@ -23,8 +23,10 @@ def test_preview_write_and_undo(run, studio, library, contents):
     junk = studio.record(library / "junk.flac", "track.flac", "seen live")
     tracks, before = sorted(library.glob("*/*")), contents(library)
     preview = run("retag", library, "--to", "id3v1", "--format", "json")
-    assert json.loads(preview.out) == [
-        {"file": f"...And More/{track.name}", "old": "hiphop", "new": "Hip-Hop"} for track in tracks
+    rows = json.loads(preview.out)
+    assert list(rows[0]) == ["file", "old", "new", "confidence", "how"]
+    assert [(row["file"], row["old"], row["new"]) for row in rows] == [
+        (f"...And More/{track.name}", "hiphop", "Hip-Hop") for track in tracks
     ]
     assert "no match for 'seen live' (1)" in preview.err
     assert "would change 9 files" in preview.err
@@ -48,11 +50,13 @@ def test_preview_write_and_undo(run, studio, library, contents):
         ("skate punk", ["--depth", "1"], ["Rock"]),
         ("skate punk", ["--ancestors"], ["Punk", "Rock"]),
         ("seen live; hiphop; Audiobook", [], ["Hip-Hop", "seen live", "Audiobook"]),
+        ("AC/DC; hiphop", [], ["Hip-Hop", "AC/DC"]),
+        ("bebop; rap; skate punk", [], ["Jazz", "Hip-Hop", "Punk"]),
         ("hiphop, seen live", [], ["Hip-Hop", "seen live"]),
         ("hiphop; seen live", ["--drop-unmatched"], ["Hip-Hop"]),
         ("hiphop; seen live", ["--max-tags", "1"], ["Hip-Hop"]),
         ("seen live", ["--fallback", "Rock"], ["Rock"]),
-        ("seen live; bebop", ["--add"], ["seen live; bebop", "Jazz"]),
+        ("seen live; bebop", ["--add"], ["seen live", "bebop", "Jazz"]),
         ("Jazz; rock; rap", ["--add"], ["Jazz", "Rock", "rap", "Hip-Hop"]),
         ("hiphop; seen live", ["--separator", " + "], ["Hip-Hop + seen live"]),
     ],
@@ -117,6 +121,20 @@ def test_per_album(run, studio, tmp_path, bridge, most):
     for name, (*_, genres) in ALBUMS.items():
         assert read_genres(tmp_path / name).values == tuple(genres or ())[:most], name
     assert "would change 0 files" in run(*command).err
+
+
+def test_doubtful_answers_are_named_and_can_be_held_back(run, studio, tmp_path, bridge):
+    for number, genre in enumerate(["hip hop", "hip hop", "zorblax metal"]):
+        studio.record(tmp_path / f"{number}.flac", "track.flac", genre)
+    (doubtful,) = Bridge.load(bridge).assign(["zorblax metal"])
+    assert doubtful.confidence < 0.9
+    command = ("retag", tmp_path, "--bridge", bridge, "--format", "json")
+    result = run(*command)
+    row = json.loads(result.out)[-1]
+    assert (row["confidence"], row["how"]) == (pytest.approx(doubtful.confidence, abs=1e-3), doubtful.how)
+    assert f"2 of 3 answers are sure\ncheck first: 'zorblax metal' -> {doubtful.tag} (" in result.err
+    strict = run(*command, "--min-confidence", 0.9)
+    assert (len(json.loads(strict.out)), "no match for 'zorblax metal'" in strict.err) == (2, True)
 
 
 def test_decisions_apply_in_order(run, studio, tmp_path, bridge):
