@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mutagen import MutagenError
-from mutagen.mp4 import AtomError
+from mutagen.mp4 import AtomError  # type: ignore[attr-defined]
 
 from genrebridge.errors import InputError
 
