@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from genrebridge.files import PathLike
-from genrebridge.model.building import build_model, named_sources
+from genrebridge.model.building import build_model, given_sources, named_sources
 from genrebridge.model.model import Model
 from genrebridge.model.storage import load_model, save_model
 from genrebridge.model.weight_table import with_weights
@@ -38,6 +38,8 @@ if TYPE_CHECKING:
     from genrebridge.tables.reading import TableSource
     from genrebridge.tables.writing import Destination
     from genrebridge.translation.catalogue.summary import Summary
+    from genrebridge.versions.changes import Change
+    from genrebridge.versions.rebuilding import RebuildReport
 
 Progress = Callable[[str, float, float], None]  # the stage, the work done and the stage's whole work
 
@@ -54,9 +56,15 @@ class Bridge:
     ([], ['seen live'])
     """
 
-    def __init__(self, model: Model, fit_report: "CorpusReport | None" = None) -> None:
+    def __init__(
+        self,
+        model: Model,
+        fit_report: "CorpusReport | None" = None,
+        rebuild_report: "RebuildReport | None" = None,
+    ) -> None:
         self.model = model
         self.fit_report = fit_report  # on the bridge that `fit` returns: what it made of the annotations
+        self.rebuild_report = rebuild_report  # likewise, after `rebuild`
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Bridge, (self.model,)
@@ -313,6 +321,36 @@ class Bridge:
         return Bridge(
             self.model.with_graph(updated(Graph(self.model.nquads()), sparql, query_prefixes(self.model)))
         )
+
+    def rebuild(
+        self,
+        sources: "Mapping[str, VocabularySource] | VocabularySource | None" = None,
+        target: "VocabularySource | None" = None,
+        *,
+        target_name: str | None = None,
+        pivot: "PivotSource | Iterable[PivotSource] | None" = None,
+        branches: ByVocabulary = None,
+        tag_columns: ByVocabulary = None,
+    ) -> "Bridge":
+        """Take new versions of vocabularies or of the pivot. Decisions, learned weights and edits are kept.
+
+        What is not given stays. The result's `rebuild_report` says what could not be carried.
+        """
+        from genrebridge.versions.rebuilding import rebuild
+
+        named_target = None if target is None else (target_name, target)
+        model, report = rebuild(
+            self.model, given_sources(sources), named_target, pivot, branches, tag_columns
+        )
+        for warning in report.warnings():
+            logging.getLogger("genrebridge").warning(warning)
+        return Bridge(model, rebuild_report=report)
+
+    def diff(self, new: "Bridge") -> "list[Change]":
+        """What differs in a later bridge. The decisions that need another look come first."""
+        from genrebridge.versions.differences import Differences
+
+        return Differences(self.model, new.model).all()
 
     def with_weights(self, table: "TableSource") -> "Bridge":
         """Use a table with the columns source, target and weight as the prior, in place of the mapping."""

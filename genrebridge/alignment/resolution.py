@@ -4,12 +4,13 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import cached_property
 
 from genrebridge.alignment.formats.pairs import NoMatch, Pair, Relation, Row
 from genrebridge.alignment.naming import scheme_iris
 from genrebridge.errors import InputError
 from genrebridge.model.model import Model
-from genrebridge.ontology.identity import TagFinder, is_id_iri
+from genrebridge.ontology.identity import FormerIris, is_path_iri, read_moves
 from genrebridge.ontology.namespaces import UNLISTED, VOCABULARY, local_name, slug, tag_iri, vocabulary_iri
 from genrebridge.ontology.tags import Tag, unlisted_path, unlisted_tag
 
@@ -32,7 +33,7 @@ class RowResolver:
             tag.system for tag in self._sources.values() if not tag.iri.startswith(VOCABULARY)
         }
         self._spellings: dict[str, Tag] = {}  # the first of those that differ only in case
-        self._finder = TagFinder([*self._sources.values(), *self._targets.values()])
+        self._former = FormerIris([*self._sources.values(), *self._targets.values()])
         self.unlisted: dict[str, Tag] = {}
 
     def resolve(self, row: Row) -> list[Row]:
@@ -94,17 +95,23 @@ class RowResolver:
         forwards = subject in self._sources and target in self._targets
         return not forwards and subject in self._targets and target in self._sources
 
+    @cached_property
+    def _moves(self) -> dict[str, str]:
+        return read_moves(self._model.graph)
+
     def own_iri(self, iri: str) -> str:
-        """The IRI as we mint it, where it was exported under another base or minted from a path."""
-        if iri not in self._sources and iri not in self._targets:
-            if tag := self._finder.find(iri):
-                return tag.iri
-            for name in self._settings.systems:
-                _, found, path = iri.partition(f"{slug(name)}/")
-                minted = f"{vocabulary_iri(name)}/{path}"
-                if found and (minted in self._sources or minted in self._targets):
-                    return minted
-                if found and (tag := self._finder.find(minted)):
+        """The IRI as the bridge has it, where it was exported under another base or by an earlier version."""
+        if iri and iri not in self._sources and iri not in self._targets:
+            rebased = ((*iri.partition(f"{slug(name)}/"), name) for name in self._settings.systems)
+            for each in (
+                iri,
+                *(f"{vocabulary_iri(name)}/{path}" for _, found, path, name in rebased if found),
+            ):
+                if each in self._sources or each in self._targets:
+                    return each
+                if each in self._moves:
+                    return self._moves[each]
+                if tag := self._former.find(each):
                     return tag.iri
         return iri
 
@@ -179,7 +186,7 @@ class RowResolver:
         if (iri := self.own_iri(row.subject)) in self._sources:
             return [iri]
         system = self._systems.get(row.subject_source)
-        if iri.startswith(VOCABULARY) and not is_id_iri(iri):  # it has left its list, or the list was renamed
+        if is_path_iri(iri):  # it has left its list, or the list was renamed
             name = local_name(iri.removeprefix(VOCABULARY).partition("/")[0])
             system = name if name in self._settings.sources else system
         elif iri and not iri.startswith(UNLISTED):

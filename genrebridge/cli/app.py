@@ -21,6 +21,8 @@ from genrebridge.files import separate_run
 COMMANDS = {
     "translate": "Translate tags, or a table of items, into a vocabulary.",
     "build": "Map sources to a target, and save the bridge.",
+    "rebuild": "Take new versions of vocabularies, and keep the decisions.",
+    "diff": "Show what changed between two bridges.",
     "fit": "Learn from items that are tagged on both sides.",
     "explain": "Show why a tag gets its scores.",
     "evaluate": "Cross-validate the methods on annotated items.",

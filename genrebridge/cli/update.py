@@ -17,13 +17,18 @@ def update(
 ) -> None:
     """Change the bridge's graph with SPARQL, and derive its anchors and prior again."""
     from genrebridge.bridge import Bridge
+    from genrebridge.ontology.namespaces import HISTORY_GRAPH
     from genrebridge.tables.text import read_text
 
     is_file = sparql == "-" or sparql.lower().endswith((".ru", ".rq", ".sparql"))
     before = Bridge.load(bridge)
     after = before.update(read_text(sparql) if is_file else sparql)
     after.save(output)
-    old, new = (set(each.model.editable_nquads().splitlines()) for each in (before, after))
+    history = f"<{HISTORY_GRAPH}> .".encode()
+    old, new = (
+        {line for line in each.model.editable_nquads().splitlines() if not line.endswith(history)}
+        for each in (before, after)
+    )
     tell(f"triples added: {len(new - old):,}; removed: {len(old - new):,}")
     if old == new:
         tell(

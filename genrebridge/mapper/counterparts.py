@@ -57,7 +57,9 @@ class Counterparts:
             yield from ((position, SAME_FORM, False) for position in self._by_form.get(form, ()))
 
     def _labels(self, position: int, _: Key) -> Iterator[tuple[str, int]]:
-        return ((text, not preferred) for text, _, preferred in self._targets[position].tag.labels)
+        tag = self._targets[position].tag
+        yield from ((text, not preferred) for text, _, preferred in tag.labels)
+        yield from ((text, 1) for text in tag.former if not text.isdecimal())
 
     def _forms(self, anchored: AnchoredTag) -> set[str]:
         """The forms of its preferred labels. A tag that the pivot names needs only the main one's."""

@@ -2,6 +2,7 @@
 
 from genrebridge.mapper.meaning_view import Embeddings
 from genrebridge.model.model import Model
+from genrebridge.ontology.history import with_edits_unknown
 from genrebridge.ontology.namespaces import ANCHORS_GRAPH, FORMS_GRAPH, PARAMETERS_GRAPH
 from genrebridge.ontology.repairs import repaired_nquads
 from genrebridge.ontology.shipped import parameter_triples
@@ -14,5 +15,6 @@ def from_version_1(nquads: bytes, embeddings: Embeddings | None) -> Model:
     Its forms and anchors are derived again.
     """
     graph = Graph(repaired_nquads(nquads)).without(FORMS_GRAPH, ANCHORS_GRAPH)
+    graph = with_edits_unknown(graph)
     graph.add(PARAMETERS_GRAPH, parameter_triples())
     return Model.from_graph(graph, None, embeddings)

@@ -150,5 +150,6 @@ def _texts(tag: Tag, key: Key) -> Iterator[tuple[str, int]]:
         curie = f"{tag.system}:{tag.iri.replace('#', '/').rpartition('/')[2]}"
         yield from ((name, 0) for name in (tag.name, tag.iri, curie))
     yield from ((text, 1 if preferred else 2) for text, _, preferred in tag.labels)
+    yield from ((text, 2) for text in tag.former if key is as_typed or not text.isdecimal())
     if key is as_typed:
         yield from ((code, _ID) for code in tag.ids)

@@ -9,6 +9,7 @@ from pyoxigraph import NamedNode, Quad, Store
 from genrebridge.ontology.namespaces import local_name, vocabulary_iri
 from genrebridge.ontology.store import Statement, select
 from genrebridge.ontology.terms import gb, skos
+from genrebridge.text.lists import split_path
 
 Links = dict[Any, set[Any]]
 
@@ -41,7 +42,7 @@ class Branches:
                 if quad.predicate in (skos.notation, gb.path) and quad.object.value == text  # type: ignore[union-attr]
             ),
             lambda: self._at_path([key]),
-            lambda: self._at_path([label.strip() for label in key.split(">")]),
+            lambda: self._at_path(list(split_path(key))),
             lambda: (node for node in self._holders if local_name(node.value) == text),
             lambda: self._labels["alternative"][key],
         ]
@@ -68,7 +69,8 @@ class Branches:
     def _held_by(self, root: NamedNode) -> set[Any]:
         children, schemes = self._links["child"], self._links["scheme"]
         if root in self._concepts:
-            return _reach({root}, children)
+            heirs = {heir for heir, replaced in self._links["successor"].items() if root in replaced}
+            return _reach({root, *heirs}, children)
         if root in schemes:  # and those below its concepts that name no scheme
             return _reach(schemes[root], children, barred=set().union(*schemes.values()))
         return _reach({root}, self._links["member"])

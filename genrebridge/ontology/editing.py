@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Any
 from pyoxigraph import Triple
 
 from genrebridge.errors import InputError
+from genrebridge.ontology.history import Edits, History, replaceable_graphs, triples_in, with_edits_unknown
 from genrebridge.ontology.namespaces import (
     ALIGNMENT_GRAPH,
     ANCHORS_GRAPH,
     DECISIONS_GRAPH,
     FORMS_GRAPH,
+    HISTORY_GRAPH,
     LEXICON_GRAPH,
     OWN_WEIGHTS_GRAPH,
     PARAMETERS_GRAPH,
@@ -26,7 +28,7 @@ from genrebridge.ontology.rdf_files import name_blank_nodes, term_of
 from genrebridge.ontology.repairs import repaired_objects
 from genrebridge.ontology.scheme import Scheme
 from genrebridge.ontology.settings import Settings
-from genrebridge.ontology.store import Graph
+from genrebridge.ontology.store import Graph, Statement
 from genrebridge.ontology.terms import gb, rdf, skos
 from genrebridge.ontology.vocabulary import outline_statements, scheme_statements
 from genrebridge.tables.entry import Entry
@@ -34,9 +36,18 @@ from genrebridge.tables.entry import Entry
 if TYPE_CHECKING:
     import rdflib
 
-_KEPT_AS_THEY_ARE = (SETTINGS_GRAPH, LEXICON_GRAPH, PARAMETERS_GRAPH, DECISIONS_GRAPH, OWN_WEIGHTS_GRAPH)
+_KEPT_AS_THEY_ARE = (
+    SETTINGS_GRAPH,
+    LEXICON_GRAPH,
+    PARAMETERS_GRAPH,
+    DECISIONS_GRAPH,
+    OWN_WEIGHTS_GRAPH,
+    HISTORY_GRAPH,
+)
 _DERIVED = (FORMS_GRAPH, ANCHORS_GRAPH, ALIGNMENT_GRAPH, WEIGHTS_GRAPH)
 _HOME_OF_TYPE = {gb.Decision: DECISIONS_GRAPH, gb.OwnWeight: OWN_WEIGHTS_GRAPH}
+
+ORIGINAL = "_genrebridge_nquads"  # the attribute in which a snapshot keeps what it was made from
 
 Graphs = dict[str, list[Triple]]
 
@@ -50,7 +61,9 @@ def from_dataset(dataset: "rdflib.Dataset") -> Graph:
     graphs: Graphs = defaultdict(list)
     for *statement, name in dataset.quads():
         graphs[str(name or DATASET_DEFAULT_GRAPH_ID)].append(Triple(*map(term_of, statement)))
-    return reassembled(graphs, graphs.pop(str(DATASET_DEFAULT_GRAPH_ID), []))
+    graph = reassembled(graphs, graphs.pop(str(DATASET_DEFAULT_GRAPH_ID), []))
+    original = getattr(dataset, ORIGINAL, None)
+    return with_edits_recorded(Graph(original), graph) if original else with_edits_unknown(graph)
 
 
 def with_tags(graph: Graph, paths: Mapping[str, Iterable[Sequence[str]]]) -> Graph:
@@ -79,16 +92,36 @@ def reassembled(graphs: Graphs, graphless: Iterable[Triple]) -> Graph:
     graphs = {name: list(graphs.get(name, ())) for name in (*vocabularies, PIVOT_GRAPH, *_KEPT_AS_THEY_ARE)}
     _place_in_graphs(graphless, graphs, list(vocabularies))
     for name, triples in graphs.items():
-        triples = name_blank_nodes(repaired_objects(triples), name)
-        if name in vocabularies:
-            graph.add(
-                name, scheme_statements(vocabularies[name], triples, f"the vocabulary '{vocabularies[name]}'")
-            )
-        elif name == PIVOT_GRAPH:
-            graph.add(name, pivot_statements(Scheme.read(triples, "the pivot")))
-        else:
-            graph.add(name, triples)
+        graph.add(name, in_plain_skos(name, name_blank_nodes(repaired_objects(triples), name), vocabularies))
     return graph
+
+
+def in_plain_skos(name: str, triples: list[Triple], vocabularies: Mapping[str, str]) -> Iterable[Statement]:
+    """What an edited graph holds. `vocabularies` gives the name of each by its graph's."""
+    if name in vocabularies:
+        return scheme_statements(vocabularies[name], triples, f"the vocabulary '{vocabularies[name]}'")
+    return pivot_statements(Scheme.read(triples, "the pivot")) if name == PIVOT_GRAPH else triples
+
+
+def edits_between(
+    name: str, before: Iterable[Triple], after: Iterable[Triple], vocabularies: Mapping[str, str]
+) -> Edits:
+    """What the user changed in a graph, without what bringing it to plain SKOS would change anyway."""
+    before, after = list(before), list(after)
+    if not before or not Edits.between(before, after):
+        return Edits.between(before, after)
+    return Edits.between((Triple(*each) for each in in_plain_skos(name, before, vocabularies)), after)
+
+
+def with_edits_recorded(before: Graph, after: Graph) -> Graph:
+    """`after`, with a record of how it differs from `before`. Both hold their pivot and lexicon."""
+    history = History.read(before)
+    vocabularies = {vocabulary_iri(name): name for name in Settings.read(after).systems}
+    for name in replaceable_graphs(after):
+        history.record(
+            name, edits_between(name, triples_in(before, name), triples_in(after, name), vocabularies)
+        )
+    return after.replacing(HISTORY_GRAPH, history.statements())
 
 
 def _place_in_graphs(graphless: Iterable[Triple], graphs: Graphs, vocabularies: Sequence[str]) -> None:
@@ -98,7 +131,7 @@ def _place_in_graphs(graphless: Iterable[Triple], graphs: Graphs, vocabularies: 
         by_subject[triple.subject].append(triple)
     homes: dict[object, set[str]] = defaultdict(set)
     for name, triples in graphs.items() if by_subject else ():
-        for triple in triples:
+        for triple in triples if name != HISTORY_GRAPH else ():
             if name != SETTINGS_GRAPH or triple.predicate not in (gb.name, gb.branch, gb.tagColumn):
                 homes[triple.subject].add(name)
     lexicon_classes = {t.object for t in graphs[LEXICON_GRAPH] if t.predicate == rdf.type}

@@ -5,8 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from urllib.parse import unquote
 
+from genrebridge.ontology.history import History
 from genrebridge.ontology.namespaces import VOCABULARY, slug, tag_iri, vocabulary_iri
-from genrebridge.ontology.tags import Tag, ancestors
+from genrebridge.ontology.settings import Settings
+from genrebridge.ontology.store import Graph
+from genrebridge.ontology.tags import Tag, ancestors, read_editions
 from genrebridge.tables.entry import Entry, EntryKey
 from genrebridge.tables.outlines.rows import whole
 
@@ -25,6 +28,19 @@ def is_id_iri(iri: str) -> bool:
     return iri.startswith(VOCABULARY) and iri.removeprefix(VOCABULARY).partition("/")[2].startswith(_ID_MARK)
 
 
+def is_path_iri(iri: str) -> bool:
+    return iri.startswith(VOCABULARY) and not is_id_iri(iri)
+
+
+def read_moves(graph: Graph) -> dict[str, str]:
+    """Where the IRI of a tag leads that a rebuild gave another, or that has one successor."""
+    editions = read_editions(graph, Settings.read(graph)).values()
+    heirs = {
+        iri: each[0] for edition in editions for iri, each in edition.successors.items() if len(each) == 1
+    }
+    return heirs | {old: heirs.get(new, new) for old, new in History.read(graph).moves.items()}
+
+
 def entry_iris(vocabulary: str, entries: Sequence[Entry]) -> dict[EntryKey, str]:
     """The IRI of each entry, by its key. An id that several tags share identifies none of them."""
     uses = Counter(whole(id) for entry in entries for id in entry.ids)
@@ -36,7 +52,7 @@ def entry_iris(vocabulary: str, entries: Sequence[Entry]) -> dict[EntryKey, str]
     return {entry.key: iri(entry) for entry in entries}
 
 
-class TagFinder:
+class FormerIris:
     """Finds a tag by any IRI that we would mint for it: from an id, or from its path, as version 0.1 did."""
 
     def __init__(self, tags: Iterable[Tag]) -> None:

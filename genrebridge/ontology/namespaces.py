@@ -54,6 +54,7 @@ LEXICON_GRAPH = GRAPH + "lexicon"
 PARAMETERS_GRAPH = GRAPH + "parameters"
 DECISIONS_GRAPH = GRAPH + "decisions"
 OWN_WEIGHTS_GRAPH = GRAPH + "own-weights"
+HISTORY_GRAPH = GRAPH + "history"
 # What the mapper derives from those.
 FORMS_GRAPH = GRAPH + "forms"
 ANCHORS_GRAPH = GRAPH + "anchors"

@@ -9,8 +9,9 @@ from pyoxigraph import Literal, NamedNode
 
 from genrebridge.errors import InputError
 from genrebridge.ontology.branches import Branches
-from genrebridge.ontology.namespaces import vocabulary_iri
-from genrebridge.ontology.store import Statement
+from genrebridge.ontology.history import triples_in
+from genrebridge.ontology.namespaces import SETTINGS_GRAPH, vocabulary_iri
+from genrebridge.ontology.store import Graph, Statement
 from genrebridge.ontology.terms import gb
 from genrebridge.ontology.vocabulary import VocabularySource, read_vocabulary
 from genrebridge.tables.names import listed
@@ -30,6 +31,25 @@ class Selection:
     @classmethod
     def parse(cls, names: Collection[str], branches: ByVocabulary, tag_columns: ByVocabulary) -> "Selection":
         return cls(_choices(branches, names), _choices(tag_columns, names))
+
+    def over(self, graph: Graph, names: Mapping[str, str]) -> "Selection":
+        """With what a bridge records, where this is silent. `names` has each vocabulary to read, and its name there."""
+        recorded = triples_in(graph, SETTINGS_GRAPH)
+
+        def merged(choices: Choices, predicate: NamedNode) -> Iterator[tuple[str, str]]:
+            given = [(name or (next(iter(names)) if len(names) == 1 else ""), text) for name, text in choices]
+            if stray := [text for name, text in given if name not in names]:
+                raise InputError(
+                    f"{stray[0]!r} must come after NAME=, for a vocabulary that is read again", stray
+                )
+            yield from ((name, text) for name, text in given if text)  # an empty one only lifts the record
+            for name in names.keys() - dict(given).keys():
+                about = NamedNode(vocabulary_iri(names[name])), predicate
+                yield from ((name, value.value) for *start, value in recorded if tuple(start) == about)
+
+        return Selection(
+            tuple(merged(self.branches, gb.branch)), tuple(merged(self.tag_columns, gb.tagColumn))
+        )
 
     def tag_column(self, vocabulary: str) -> str | None:
         columns = dict(self.tag_columns)

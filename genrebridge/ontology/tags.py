@@ -1,15 +1,18 @@
 """The tags of a bridge's vocabularies, as plain values."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from pyoxigraph import NamedNode
+
 from genrebridge.errors import InputError
-from genrebridge.ontology.namespaces import UNLISTED, slug, vocabulary_iri
+from genrebridge.ontology.namespaces import DECISIONS_GRAPH, UNLISTED, slug, vocabulary_iri
 from genrebridge.ontology.settings import Settings
 from genrebridge.ontology.store import Graph
-from genrebridge.ontology.terms import gb, owl, skos
+from genrebridge.ontology.successors import Successors, successors_of
+from genrebridge.ontology.terms import gb, owl, rdf, skos
 from genrebridge.text.lists import PATH_JOINT, split_path
 
 _LINKS = {
@@ -44,6 +47,7 @@ class Tag:
     parents: tuple[str, ...] = ()
     count: int | None = None
     links: tuple[tuple[str, str], ...] = ()  # its own mappings: `exact`, `close` or `broad`, and an IRI
+    former: tuple[str, ...] = ()  # the labels, ids and IRIs of the deprecated concepts that it replaces
 
     @property
     def is_unlisted(self) -> bool:
@@ -73,7 +77,7 @@ class Tag:
 
     @classmethod
     def from_json(cls, row: list[Any]) -> "Tag":
-        system, iri, name, label, labels, ids, parents, count, links = row
+        system, iri, name, label, labels, ids, parents, count, links, former = row
         return cls(
             system,
             iri,
@@ -84,6 +88,7 @@ class Tag:
             tuple(parents),
             count,
             tuple(map(tuple, links)),
+            tuple(former),
         )
 
 
@@ -157,25 +162,73 @@ def parents_first(tags: Iterable[Tag], vocabulary: Mapping[str, Tag]) -> list[Ta
     return ordered
 
 
+class Edition(NamedTuple):
+    """One version of a vocabulary: all of its concepts by IRI, and what replaces the deprecated ones."""
+
+    concepts: Mapping[str, Tag]
+    successors: Successors
+
+
+def label_path(tag: Tag, tags: Mapping[str, Tag]) -> tuple[str, ...]:
+    """The labels from a root down to the tag, through each first parent."""
+    return tuple(tags[iri].label for iri in _line(tag.iri, lambda iri: tags[iri].parents))
+
+
+def read_editions(graph: Graph, settings: Settings) -> dict[str, Edition]:
+    facts = _facts(graph, settings)
+    return {
+        name: Edition({tag.iri: tag for tag in _vocabulary(name, facts[name])}, successors)
+        for name, successors in _successors(graph, facts).items()
+    }
+
+
 def read_tags(graph: Graph, settings: Settings) -> dict[str, tuple[Tag, ...]]:
     """The tags of each vocabulary, by its name and sorted by theirs.
 
-    A deprecated concept is left out of the target, but not out of a source, where old items still carry it.
+    A deprecated concept gives its names to its successors. It is no tag, except in a source where it has no
+    successor or has decisions of its own, for old items still carry it.
     """
-    names = {vocabulary_iri(name): name for name in settings.systems}
-    facts: dict[str, dict[str, dict[Any, list[Any]]]] = defaultdict(
-        lambda: defaultdict(lambda: defaultdict(list))
-    )
-    for vocabulary, tag, predicate, value in graph.rows("graph/tags"):
-        facts[names.get(vocabulary.value, "")][tag.value][predicate].append(value)
-    facts[settings.target] = {
-        iri: about
-        for iri, about in facts[settings.target].items()
-        if not any(flag.value.lower() in ("true", "1") for flag in about.get(owl.deprecated, ()))
-    }
-    if not facts[settings.target]:
+    facts, tags = _facts(graph, settings), {}
+    for name, successors in _successors(graph, facts).items():
+        retired = successors.keys() & facts[name].keys()
+        if retired and name != settings.target:
+            decided = {quad.object for quad in graph.quads(DECISIONS_GRAPH) if quad.predicate == rdf.subject}
+            retired = {iri for iri in retired if successors[iri] and NamedNode(iri) not in decided}
+        current = _vocabulary(name, {iri: about for iri, about in facts[name].items() if iri not in retired})
+        former = _vocabulary(name, {iri: facts[name][iri] for iri in retired})
+        tags[name] = _with_former_names(current, former, successors) if former else current
+    if not tags[settings.target]:
         raise InputError(f"every concept of the target '{settings.target}' is deprecated", [settings.target])
-    return {name: _vocabulary(name, facts[name]) for name in settings.systems}
+    return tags
+
+
+def _facts(graph: Graph, settings: Settings) -> dict[str, dict[str, dict[Any, list[Any]]]]:
+    facts: dict[str, dict[str, dict[Any, list[Any]]]] = {
+        vocabulary_iri(name): defaultdict(lambda: defaultdict(list)) for name in settings.systems
+    }
+    for vocabulary, tag, predicate, value in graph.rows("graph/tags"):
+        if vocabulary.value in facts:
+            facts[vocabulary.value][tag.value][predicate].append(value)
+    return {name: facts[vocabulary_iri(name)] for name in settings.systems}
+
+
+def _successors(graph: Graph, concepts: Mapping[str, Collection[str]]) -> dict[str, Successors]:
+    stated = defaultdict(list)
+    for vocabulary, concept, successor in graph.rows("graph/deprecated"):
+        stated[vocabulary.value].append((concept, successor))
+    return {name: successors_of(stated[vocabulary_iri(name)], iris) for name, iris in concepts.items()}
+
+
+def _with_former_names(
+    current: Sequence[Tag], retired: Sequence[Tag], successors: Successors
+) -> tuple[Tag, ...]:
+    in_use = {label.text.casefold() for tag in current for label in tag.labels if label.preferred}
+    former: dict[str, set[str]] = defaultdict(set)
+    for tag in retired:
+        names = (tag.iri, *tag.ids, *(label.text for label in tag.labels))
+        for heir in successors[tag.iri]:
+            former[heir].update(name for name in names if name.casefold() not in in_use)
+    return tuple(replace(tag, former=tuple(sorted(former[tag.iri]))) for tag in current)
 
 
 def _vocabulary(system: str, facts: Mapping[str, Mapping[Any, list[Any]]]) -> tuple[Tag, ...]:
@@ -218,14 +271,18 @@ def _vocabulary(system: str, facts: Mapping[str, Mapping[Any, list[Any]]]) -> tu
     return tuple(sorted(tags, key=lambda tag: tag.name))
 
 
+def _line(iri: str, parents: Callable[[str], Sequence[str]]) -> list[str]:
+    line = [iri]
+    while above := [parent for parent in parents(line[-1]) if parent not in line]:
+        line.append(above[0])
+    return line[::-1]
+
+
 def _unique_names(
     labels: Mapping[str, str], parents: Mapping[str, tuple[str, ...]], written: Mapping[str, str]
 ) -> dict[str, str]:
     def path(iri: str) -> str:
-        line = [iri]
-        while above := [parent for parent in parents[line[-1]] if parent not in line]:
-            line.append(above[0])
-        return PATH_JOINT.join(labels[member] for member in reversed(line))
+        return PATH_JOINT.join(labels[member] for member in _line(iri, parents.__getitem__))
 
     repeats = Counter(labels.values())
     names = {

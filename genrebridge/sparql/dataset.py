@@ -16,6 +16,7 @@ from genrebridge.alignment.formats.statements import ROW_PROPERTIES, reified, ro
 from genrebridge.alignment.formats.terms import VOID
 from genrebridge.alignment.measures import BridgeMeasures
 from genrebridge.model.model import Model
+from genrebridge.ontology.editing import ORIGINAL
 from genrebridge.ontology.namespaces import (
     ALIGNMENT_GRAPH,
     ANCHORS_GRAPH,
@@ -91,6 +92,7 @@ def snapshot(model: Model) -> "rdflib.Dataset":
 
     dataset = rdflib.Dataset(default_union=True)
     dataset.parse(data=rdflib_safe(whole_nquads(model)), format="nquads")
+    setattr(dataset, ORIGINAL, model.editable_nquads())
     return dataset
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pyoxigraph import DefaultGraph, NamedNode, Quad, Store, Triple
 
 from genrebridge.errors import InputError
-from genrebridge.ontology.editing import Graphs, reassembled
+from genrebridge.ontology.editing import Graphs, reassembled, with_edits_recorded
 from genrebridge.ontology.namespaces import ANCHORS_GRAPH
 from genrebridge.ontology.store import Graph
 from genrebridge.ontology.terms import gb
@@ -31,7 +31,7 @@ def updated(graph: Graph, update: str, prefixes: Mapping[str, str]) -> Graph:
             "anchors follow from the other graphs and cannot be edited: "
             "to anchor a tag, give it a skos:exactMatch or skos:broadMatch to a pivot concept"
         )
-    return reassembled(_named_graphs(store), after - before)
+    return with_edits_recorded(graph, reassembled(_named_graphs(store), after - before))
 
 
 def _default_graph(store: Store) -> set[Triple]:

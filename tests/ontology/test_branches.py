@@ -18,7 +18,7 @@ THESAURUS = """
 :loud a skos:Collection ; skos:prefLabel "Loud" ; skos:member :punk, :staged .
 :staged a skos:OrderedCollection ; skos:memberList (:musical :film) .
 """
-MUSIC = {"Music", "Rock", "Punk", "Musical", "Beat"}
+MUSIC = {"Music", "Rock", "Punk", "Musical"}
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def thesaurus(tmp_path):
         ("all=Musik", MUSIC),
         ({"all": "780"}, MUSIC),
         ("https://example.org/music", MUSIC),
-        (["Music > Rock", "Film"], {"Rock", "Punk", "Beat", "Film", "Musical"}),
+        (["Music > Rock", "Film"], {"Rock", "Punk", "Film", "Musical"}),
         ("Sounds", MUSIC - {"Musical"}),
         ("Loud", {"Punk", "Musical", "Film"}),
     ],
@@ -43,6 +43,7 @@ def test_subtrees_schemes_and_collections(thesaurus, small_pivot, branches, expe
     bridge = gb.Bridge.build(thesaurus, ["Jazz"], pivot=small_pivot, branches=branches)
     edited = bridge.update('INSERT DATA { <https://example.org/punk> skos:altLabel "Oi" }')
     assert {tag.name for tag in bridge.source_tags} == {tag.name for tag in edited.source_tags} == expected
+    assert any("Beat" in tag.former for tag in bridge.source_tags) == ("Rock" in expected)
     assert (rdflib.URIRef("https://example.org/geology"), None, None) not in bridge.graph
 
 

@@ -181,7 +181,7 @@ def test_built_in_vocabularies(small_pivot):
         name: len(gb.Bridge.build(target=name, pivot=small_pivot).target_tags)
         for name in ("id3v1", "families")
     }
-    assert sizes == {"id3v1": 192, "families": 22}
+    assert sizes == {"id3v1": 192, "families": 25}
     assert gb.translate("funeral doom metal", to="families")[0].tag == "rock"
 
 

@@ -66,6 +66,7 @@ class _Row:
     denies: Relation | None = None
     of_target: bool = False  # the subject is a target tag, and the row says which pivot genre it means
     items: int | None = None  # how many items carry the subject, where that is known
+    recheck: str = field(default="", compare=False)  # why a rebuild asks for another look at this decision
     as_typed: bool = field(default=False, compare=False)  # its labels are whole cells of a user's own table
     subject_language: str = field(default="", compare=False)  # of the label, in an export
     object_language: str = field(default="", compare=False)
@@ -166,7 +167,9 @@ def by_hand(row: Row) -> Row:
         Justification.REVIEW if row.justification is Justification.REVIEW else Justification.MANUAL
     )
     confidence = 1.0 if isinstance(row, Pair) else None
-    return replace(row, reviewed=True, justification=justification, confidence=confidence, similarity=None)
+    return replace(
+        row, reviewed=True, justification=justification, confidence=confidence, similarity=None, recheck=""
+    )
 
 
 def _from_other_side(slot: str) -> str:

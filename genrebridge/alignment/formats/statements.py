@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -134,6 +135,8 @@ def reified(entries: Iterable[Entry], kind: str) -> Iterator[tuple[NamedNode, Na
                 yield node, name, NamedNode(iri)
             if not isinstance(entry, NoMatch) and entry.negated:
                 yield node, MODIFIER, Literal("Not")
+            if entry.recheck:
+                yield node, gb.recheck, Literal(entry.recheck)
         for name, value in annotations(entry):
             yield node, name, value
 
@@ -224,4 +227,5 @@ def reified_entries(nodes: Descriptions) -> Iterator[Entry]:
         if node.is_a(gb.Remark):
             yield node.remark(str(name))
         elif node.terms(SUBJECT) and node.terms(OBJECT):
-            yield node.entry([node.text(part) for part in (SUBJECT, PREDICATE, OBJECT)], str(name))
+            entry = node.entry([node.text(part) for part in (SUBJECT, PREDICATE, OBJECT)], str(name))
+            yield replace(entry, recheck=node.text(gb.recheck)) if node.terms(gb.recheck) else entry

@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Set
 from functools import partial
-from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse
+from pyoxigraph import Literal, NamedNode, Triple
 
 from genrebridge.ontology.namespaces import DBR
 from genrebridge.ontology.remote.endpoint import Endpoint, RemoteError
@@ -20,6 +19,7 @@ from genrebridge.ontology.remote.paging import (
     subjects,
 )
 from genrebridge.ontology.repairs import valid_iri
+from genrebridge.ontology.shipped import lexicon_triples
 from genrebridge.ontology.terms import Terms, dbo, gb, rdf, rdfs, skos
 
 wdt = Terms("http://www.wikidata.org/prop/direct/")
@@ -108,6 +108,6 @@ def _relations(genre: Any, facts: Mapping[Any, Facts], named: Set[Any]) -> Itera
 
 
 def _places_by_code() -> dict[str, Any]:
-    files = Path(__file__).parent.with_name("lexicon").rglob("*.ttl")
-    quads = (quad for file in files for quad in parse(path=file, format=RdfFormat.TURTLE))
-    return {code.value: place for place, predicate, code, _ in quads if predicate == gb.territoryCode}
+    return {
+        code.value: place for place, predicate, code in lexicon_triples() if predicate == gb.territoryCode
+    }

@@ -51,7 +51,7 @@ AS_PIVOT = """
 wd:rock a skos:Concept; skos:prefLabel "rock music"@en, "ロック"@ja; skos:altLabel "rock"@en;
     skos:exactMatch <http://id.loc.gov/authorities/genreForms/gf2014027054>.
 wd:afro a skos:Concept; skos:prefLabel "Afro rock"; skos:broader wd:rock; dbo:stylisticOrigin wd:rock;
-    skos:exactMatch dbr:Afró_rock.
+    skos:exactMatch dbr:Afró_rock; gb:place place:nigeria.
 """
 OTHER_PREFIXES = {
     "": "urn:v:",
