@@ -80,7 +80,14 @@ class Anchorer:
             if any(len(meaning.senses) > 1 for meaning in meanings):
                 meanings = tuple(self._settled(meaning, meanings, pending, siblings) for meaning in meanings)
             whole = self._terms.of(reading.whole) if reading.whole and len(meanings) > 1 else None
-            anchored[tag.iri] = AnchoredTag(tag, reading, self._anchors(meanings), meanings, whole, parents)
+            anchored[tag.iri] = AnchoredTag(
+                tag,
+                reading,
+                self._anchors((whole, *meanings) if whole else meanings),
+                meanings,
+                whole,
+                parents,
+            )
 
     def _by_link(self, pending: _Pending) -> tuple[Meaning, ...]:
         own = linked_concepts(pending.tag, pending.linked, ("self", "exact", "close"))

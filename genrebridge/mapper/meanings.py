@@ -65,10 +65,12 @@ class TermMeanings:
                 listed,
             )
         seconds = seconds or (self._genre_of_word(others[0]) if len(others) == 1 else ())
-        if seconds and not term.roles & Role.SUBJECT:
+        # A manner says less than a place does, and an instrument more: `Andean traditions`, `Japanese koto`.
+        is_regional = places and not term.roles & Role.DESCRIPTOR and self._music_of(places, Role.FILLER)
+        if seconds and not is_regional and not term.roles & Role.SUBJECT:
             return Meaning(term, Rule.HINT, seconds[:1], False, conditions, places)
-        if places and not term.unknown and not term.roles & ~_BESIDE_A_PLACE:
-            return Meaning(term, Rule.PLACE, self._music_of(places, term), False, conditions, places)
+        if places and (seconds or not term.unknown) and not term.roles & ~_BESIDE_A_PLACE:
+            return Meaning(term, Rule.PLACE, self._music_of(places, term.roles), False, conditions, places)
         return Meaning(term, conditions=conditions, places=places)
 
     def joined(self, term: Term, head: Term) -> Meaning | None:
@@ -111,10 +113,10 @@ class TermMeanings:
         best = max(counts, key=counts.__getitem__, default=None)
         return (best,) if best and 2 * counts[best] > len(holders) and not is_everyday(part.text) else ()
 
-    def _music_of(self, places: Sequence[str], term: Term) -> tuple[str, ...]:
+    def _music_of(self, places: Sequence[str], roles: int) -> tuple[str, ...]:
         """The genre that is the music of the place, or of the nearest around it. A bare nationality has none."""
         known = self._knowledge.places
-        if term.roles & Role.NATIONALITY and not term.roles & Role.FILLER:
+        if roles & Role.NATIONALITY and not roles & (Role.FILLER | Role.HINT):
             return ()
         for place in self._paths.above(places[0]):
             if place in known.home_markets:

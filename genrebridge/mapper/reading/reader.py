@@ -73,7 +73,11 @@ class Reader:
             for term in self._conjoined(between_slashes, language)
         ]
         whole = None
-        if len(items) == 1 and 1 < len(listed) == len(basic_words(plain)):
+        if (
+            len(items) == 1
+            and len(listed) > 1
+            and len(basic_words(split(plain, SLASHES)[-1])) <= 2 - ("/" in plain)
+        ):
             whole = self._term(" ".join(basic_words(plain)), language)._replace(text=plain)
         return Reading(text, tuple(listed), whole if whole and whole.head and not whole.others else None)
 
@@ -116,12 +120,13 @@ class Reader:
                 lender = own
         first = without_brackets(items[0])[0].split()
         modifier = self._term(items[0], language).places or self._endings(" ".join(first), language)
+        is_modified = len(first) == len(items) == 2 and bool(self._term(items[0], language).others)
         for place in range(1, len(items)) if modifier and len(first) > 1 else ():
             own_term, both = (
                 self._term(each, language) for each in (items[place], f"{first[0]} {items[place]}")
             )
             if shared[place] == items[place] and own_term.head and not own_term.others and both.head:
-                is_placed = len(both.others) == len(both.places) == 1
+                is_placed = len(both.others) == len(both.places) == 1 or (closely and is_modified)
                 if is_placed or (not both.others and both.head != own_term.head and " " not in items[place]):
                     shared[place] = f"{first[0]} {items[place]}"
         return shared
