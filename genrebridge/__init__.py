@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from genrebridge.discovery.evaluation import evaluate_discovery as evaluate_discovery
     from genrebridge.discovery.evidence import Evidence as Evidence
     from genrebridge.discovery.index import Index as Index
-    from genrebridge.discovery.results import SearchResults as SearchResults
+    from genrebridge.discovery.search.results import SearchResults as SearchResults
     from genrebridge.errors import GenrebridgeError as GenrebridgeError
     from genrebridge.errors import InputError as InputError
     from genrebridge.errors import MissingExtraError as MissingExtraError
@@ -48,7 +48,7 @@ _MODULES = {
     "NoMatch": "alignment.formats.pairs",
     "Pair": "alignment.formats.pairs",
     "Relation": "alignment.formats.pairs",
-    "SearchResults": "discovery.results",
+    "SearchResults": "discovery.search.results",
     "Tag": "ontology.tags",
     "Translation": "translation.translator",
     "build_index": "discovery.building",

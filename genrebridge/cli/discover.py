@@ -15,7 +15,8 @@ from genrebridge.files import atomic_write
 if TYPE_CHECKING:
     from genrebridge.discovery.evaluation import Estimate, Measurement
     from genrebridge.discovery.evidence import Evidence
-    from genrebridge.discovery.results import Match
+    from genrebridge.discovery.search.query import Term
+    from genrebridge.discovery.search.results import Match
 
 app = typer.Typer(no_args_is_help=True, help="Score a catalogue for every tag, and search it by text.")
 
@@ -101,7 +102,7 @@ def annotate(
 
     if top and every:
         raise typer.BadParameter("choose --top or --all")
-    opened, most = Index.load(index), None if every else top or 10
+    opened, most = Index.load(index, lazy=True), None if every else top or 10
     if format == "table" or not (format or output):
         table = opened.annotate(most)
         show_rows(table.columns, table.iter_rows(), format, output)
@@ -112,22 +113,27 @@ def annotate(
 @app.command()
 def search(
     index: IndexFile,
-    query: Annotated[list[str], typer.Argument(metavar="QUERY", help="Words, such as: mellow delta blues")],
+    query: Annotated[
+        list[str],
+        typer.Argument(metavar="QUERY", help="Such as: sad jazz or blues, not piano"),
+    ],
     top: Annotated[int, typer.Option(min=1, metavar="N", help="How many items.")] = 10,
+    unlabelled: Annotated[bool, typer.Option("--unlabelled", help="Leave out the labelled items.")] = False,
     format: options.FormatOption = None,
     output: options.Output = None,
 ) -> None:
     """Rank the items for a text query, and say which tags and sources gave each score."""
     from genrebridge.discovery.index import Index
+    from genrebridge.tables.names import listed
 
-    opened = Index.load(index)
-    results = opened.search(" ".join(query), top)
+    opened = Index.load(index, lazy=True)
+    results = opened.search(" ".join(query), top, unlabelled=unlabelled)
     header = ["item", "tag", "score", "label", "id", "iri", "artist", "title", "why"]
     rows = []
     for hit in results:
-        tag = max(hit.matches, key=lambda match: match.weight * match.score).tag
-        signs = ("not " if term.negated else "" for term in results.terms)
-        why = "; ".join(sign + _why(match) for sign, match in zip(signs, hit.matches, strict=True))
+        served = list(zip(results.terms, hit.matches, strict=True))
+        tag = max(served, key=lambda pair: (not pair[0].negated, pair[1].fit))[1].tag
+        why = "; ".join(dict.fromkeys(_why(term, match) for term, match in served))
         rows.append([hit.item, tag, round(hit.score, 6), *opened.describe(tag), hit.artist, hit.title, why])
     if format == "table" or not (format or output):  # for people: only the columns that tell them something
         places = [header.index(name) for name in ("item", "score", "artist", "title", "why")]
@@ -137,7 +143,7 @@ def search(
         show_rows(header, rows, format, output)
     for term in results.terms:
         if not term.is_exact:
-            tell(f"no tag is {term.text!r}: using {', '.join(repr(tag) for tag, _ in term.tags[:5])}")
+            tell(f"no tag is {term.text!r}: using {listed([tag for tag, _ in term.tags], 5)}")
     if results.unknown:
         tell(f"not understood: {', '.join(map(repr, results.unknown))}")
 
@@ -220,11 +226,12 @@ def _read_evidence(context: typer.Context, report: Report) -> "Evidence":
     return evidence
 
 
-def _why(match: "Match") -> str:
+def _why(term: "Term", match: "Match") -> str:
+    start = "not " * term.negated + (f"{term.text} {match.fit:.3f}: " if term.examples else "")
     if match.known:
-        return f"{match.tag} (label)"
+        return f"{start}{match.tag} (label)"
     sources = ", ".join(f"{name} {part:+.2g}" for name, part in match.sources[:3]) or "no evidence"
-    return f"{match.tag} {match.score:.3f} ({sources})"
+    return f"{start}{match.tag} {match.score:.3f} ({sources})"
 
 
 def _estimates(row: "Measurement") -> list["Estimate"]:

@@ -5,8 +5,9 @@ from scipy.special import expit
 
 from genrebridge.discovery.arrays import Rows, Scores
 from genrebridge.discovery.evidence import Evidence
-from genrebridge.discovery.index import Index, Names, Tables
+from genrebridge.discovery.index import Index
 from genrebridge.discovery.preprocessing import Scale, Standardiser
+from genrebridge.discovery.scores import Names, Tables
 from genrebridge.discovery.stacking import Report, Stack, combiner_name, new_combiner, silent, stack_scores
 from genrebridge.learners.combiners import Combiner, HierarchicalLogistic, IndependentLogistic
 
@@ -36,9 +37,10 @@ def build_index(evidence: Evidence, combiner: str | None = None, progress: Repor
         np.ascontiguousarray(contributions, np.float16),
         np.append(0, labels.truth.sum(axis=0).cumsum()),
         known_items,
+        labels.labelled,
     )
     report("Combining", 1, 1)
-    return Index(_names(evidence), tables, evidence.links.lexicon(), combiner)
+    return Index(_names(evidence), tables, evidence.linker.links, evidence.linker.knowledge, combiner)
 
 
 def _chances(model: Combiner, stack: Stack, labels: Scores) -> Scores:
@@ -53,7 +55,7 @@ def _chances(model: Combiner, stack: Stack, labels: Scores) -> Scores:
 
 
 def _names(evidence: Evidence) -> Names:
-    catalogue, tags = evidence.catalogue, evidence.links.tags
+    catalogue, tags = evidence.catalogue, evidence.linker.tags
 
     def shown(*names: str) -> list[str | None]:
         column = catalogue.column(*names)

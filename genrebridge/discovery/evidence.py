@@ -10,9 +10,9 @@ from genrebridge.discovery.arrays import Rows
 from genrebridge.discovery.gathering import Gatherer
 from genrebridge.discovery.inputs.catalogue import Catalogue, Labels
 from genrebridge.discovery.inputs.frames import FrameSource
+from genrebridge.discovery.linking import LabelLinker
 from genrebridge.discovery.sources.base import Source, Training
 from genrebridge.discovery.stacking import Report, silent
-from genrebridge.discovery.widening import GenreLinks
 from genrebridge.errors import InputError
 from genrebridge.files import PathLike
 from genrebridge.ontology.pivot import PivotSource
@@ -29,7 +29,7 @@ class Evidence:
     catalogue: Catalogue
     labels: Labels
     sources: tuple[Source, ...]
-    links: GenreLinks
+    linker: LabelLinker
     notes: tuple[str, ...]
 
     @classmethod
@@ -65,14 +65,14 @@ class Evidence:
             if given and not pivot
             else Bridge.build(None, list(known.tags), target_name="labels", pivot=pivot or None)
         )
-        links = GenreLinks(known.tags, widening.model)
+        linker = LabelLinker(known.tags, widening.model)
         gatherer = Gatherer(catalogue, known.tags, skip, progress or silent)
         found = [
             *gatherer.from_scores(scores),
             *gatherer.from_popularity(),
             *gatherer.from_listens(listens),
             *gatherer.from_tags(tags, (given or widening).model),
-            *gatherer.from_documents(documents, links),
+            *gatherer.from_documents(documents, linker),
             *gatherer.from_audio(frames, features),
         ]
         order = [*SOURCES, *scores]
@@ -85,7 +85,7 @@ class Evidence:
                 "--tags or --scores, or an audio or popularity column among the items"
             )
         notes = (*gatherer.notes, *_gaps(catalogue, known, sources))
-        return cls(catalogue, known, tuple(sources), links, notes)
+        return cls(catalogue, known, tuple(sources), linker, notes)
 
     @property
     def coverage(self) -> dict[str, int]:

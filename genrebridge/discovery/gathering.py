@@ -15,6 +15,7 @@ from genrebridge.discovery.inputs.tables import (
     read_scores,
     read_tags,
 )
+from genrebridge.discovery.linking import LabelLinker
 from genrebridge.discovery.preprocessing import Scale
 from genrebridge.discovery.sources.base import GivenScores, Source
 from genrebridge.discovery.sources.documents import mention_rates, split_words, word_counts
@@ -23,7 +24,6 @@ from genrebridge.discovery.sources.mixtures import TagMixtures
 from genrebridge.discovery.sources.ridge import KernelRidge
 from genrebridge.discovery.sources.translation import OtherTags
 from genrebridge.discovery.stacking import Report
-from genrebridge.discovery.widening import GenreLinks
 from genrebridge.model.model import Model
 from genrebridge.tables.reading import TableSource
 
@@ -70,13 +70,13 @@ class Gatherer:
                 )
         yield KernelRidge.of_counts("tags", units.of_item, held.presence())
 
-    def from_documents(self, table: TableSource | None, links: GenreLinks) -> Iterator[Source]:
+    def from_documents(self, table: TableSource | None, linker: LabelLinker) -> Iterator[Source]:
         if table is None:
             return
         self._report("Reading documents", 0, 1)
         units, texts = read_documents(table, self._catalogue)
         words = split_words(texts)
-        rates = (units.rows @ mention_rates(words, links.names())).toarray()
+        rates = (units.rows @ mention_rates(words, linker.spellings())).toarray()
         yield GivenScores("WD", Scale.STRENGTH, units.of_item, rates)
         if "words" not in self._skip and (counted := word_counts(words)).nnz:
             yield KernelRidge.of_counts("words", units.of_item, units.rows @ counted)

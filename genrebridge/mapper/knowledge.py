@@ -81,11 +81,12 @@ class Knowledge:
         return frozenset(self.document("lexicon/languages")["head-first"])
 
     @cached_property
+    def dictionary(self) -> Dictionary:
+        return Dictionary(lambda name: (self.document(f"{source}/dictionary/{name}") for source in SOURCES))
+
+    @cached_property
     def reader(self) -> Reader:
-        dictionary = Dictionary(
-            lambda name: (self.document(f"{source}/dictionary/{name}") for source in SOURCES)
-        )
-        return Reader(self.lexicon, dictionary, self.head_first)
+        return Reader(self.lexicon, self.dictionary, self.head_first)
 
     @cached_property
     def splitter(self) -> Splitter:

@@ -3,10 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 PARENTHOOD = ("subgenre", "second-parent", "fusion", "head")  # an origin is influence, not parenthood
 EDGE_KINDS = (*PARENTHOOD, "origin", "related", "neighbour", "distant-neighbour", "stands-for")
@@ -28,8 +31,10 @@ class PivotGraph:
     def label(self, concept: str) -> str:
         return self.labels[self.index[concept]]
 
-    def upward(self, weights: Mapping[str, float]) -> sparse.csr_array:
+    def upward(self, weights: Mapping[str, float]) -> "sparse.csr_array":
         """Children by parents. A pair with edges of several kinds takes the heaviest of `weights`."""
+        from scipy import sparse
+
         edges = self.edges[np.isin(self.edges[:, 2], [EDGE_KINDS.index(kind) for kind in weights])]
         values = np.array([weights.get(kind, 0) for kind in EDGE_KINDS], np.float32)[edges[:, 2]]
         heaviest_first = np.argsort(-values, kind="stable")

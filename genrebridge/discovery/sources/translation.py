@@ -8,12 +8,11 @@ import polars as pl
 from genrebridge.discovery.arrays import Scores, Sparse
 from genrebridge.discovery.inputs.keys import Units
 from genrebridge.discovery.inputs.tables import incidence
-from genrebridge.discovery.widening import label_tags
+from genrebridge.discovery.linking import label_tags
 from genrebridge.errors import InputError
+from genrebridge.model.item_matrix import items_by_tags, texts_by_tags
 from genrebridge.model.model import Model
-from genrebridge.numeric.arrays import weight_matrix
 from genrebridge.tables.names import listed
-from genrebridge.text.words import name_key
 
 _BLOCK = 4_096  # units translated at a time
 
@@ -29,13 +28,10 @@ class OtherTags:
                 f"the table of other tags holds no tag, only {listed(distinct['tag'].to_list(), 3)}"
             )
         by_iri = {tag.iri: tag for found in matches for tag, _ in found}
-        weights = weight_matrix(
-            ({tag.iri: weight for tag, weight in found} for found in matches),
-            {iri: column for column, iri in enumerate(by_iri)},
-        )
+        weights = texts_by_tags(matches, {iri: column for column, iri in enumerate(by_iri)})
         places = rows.join(distinct, on=rows.columns, nulls_equal=True, maintain_order="left")["place"]
         self._model, self._tags = model, list(by_iri.values())
-        self._held: Sparse = (units.rows @ weights[places.to_numpy()]).minimum(1)
+        self._held: Sparse = items_by_tags(units.rows, weights[places.to_numpy()])
 
     def translated(self, labels: Sequence[str]) -> Scores:
         """The bridge's scores as (units, labels): 0 for a label that its target lacks."""
@@ -54,5 +50,6 @@ class OtherTags:
 
     def presence(self) -> Sparse:
         """(units, names). A name is one column, however the systems spell it."""
+        name_key = self._model.derivation.knowledge.lexicon.name_key
         names = pl.Series([name_key(tag.name) or tag.name for tag in self._tags])
         return (self._held @ incidence(np.arange(len(names)), names, len(names))[0]).sign()

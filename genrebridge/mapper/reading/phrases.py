@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice, product
+from itertools import islice, pairwise, product
 from typing import NamedTuple
 
 from genrebridge.mapper.reading.dictionary import Dictionary, Gloss
@@ -95,12 +95,12 @@ class Phrases:
     def _parsed(self, versions: Sequence[Version]) -> Parsed:
         words: Words = ()
         changes, head_first = 0, False
-        for version in versions:
-            words += version.words
+        for before, version in pairwise([Version(()), *versions]):
+            # A word and the translation of its neighbour may say the same: rock, alternative rock.
+            said = before.words if before.changes or version.changes else ()
+            words += tuple(word for word in version.words if word == AND or word not in said)
             changes |= version.changes
             head_first |= version.head_first
-        if changes:  # a word and the translation of its neighbour may say the same: rock, alternative rock
-            words = tuple(word for at, word in enumerate(words) if word == AND or word not in words[:at])
         return Parsed(self.parts(words), changes, head_first)
 
     def _translations(self, words: Words, text: str, is_foreign: bool) -> list[list[Version]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from genrebridge.discovery.lexicon import Term
+from genrebridge.discovery.search.query import Term
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,7 @@ class Match:
     weight: float  # how near the tag is to the term
     score: float  # the item's score for the tag
     sources: tuple[tuple[str, float], ...]  # how far each raised or lowered the estimate, the strongest first
+    fit: float  # the chance that the item fits the term by any of its tags; after `like`, the likeness
 
     @property
     def known(self) -> bool:

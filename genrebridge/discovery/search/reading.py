@@ -1,0 +1,173 @@
+"""From a query's text to its terms."""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from genrebridge.discovery.search.examples import Examples
+from genrebridge.discovery.search.grammar import Kind, Mark, Phrase, condition_of
+from genrebridge.discovery.search.links import Links
+from genrebridge.discovery.search.phrasing import OR, QueryPhrases
+from genrebridge.discovery.search.query import Condition, Joint, Query, Term, joined
+from genrebridge.discovery.search.widening import NOTHING, Fit, Sense, Widener
+from genrebridge.errors import InputError
+from genrebridge.limits import MAX_TAG_LENGTH
+from genrebridge.mapper.knowledge import Knowledge
+from genrebridge.mapper.reading.terms import Part, Role
+from genrebridge.text.lists import COMMAS, SEMICOLONS, split_once
+from genrebridge.text.words import AND, basic_words
+
+Token = Phrase | Mark
+_Read = tuple[Part, Sense]
+
+_KINDS = {
+    Role.SETTING: Kind.SETTING,
+    Role.DESCRIPTOR: Kind.WORD,
+    Role.GENRE: Kind.GENRE,
+    Role.PLACE: Kind.PLACE,
+}
+
+
+class QueryReader:
+    def __init__(self, links: Links, knowledge: Knowledge, examples: Examples) -> None:
+        self._widener, self._phrases = Widener(links, knowledge), QueryPhrases(links, knowledge)
+        self._examples, self._second_reading = examples, links.parameters.number("search-second-reading")
+        self._likenesses = {" ".join(basic_words(word)) for word in links.likenesses}
+        self._idle = {" ".join(basic_words(word)) for word in links.requests} | self._likenesses
+
+    def read(self, text: str) -> Query:
+        if not (text := text.strip()):
+            raise InputError("the query is empty")
+        if len(text) > MAX_TAG_LENGTH:
+            raise InputError(f"the query has more than {MAX_TAG_LENGTH:,} characters")
+        unknown: list[str] = []
+        condition = condition_of(self._tokens(text, unknown))
+        return Query(condition, tuple(dict.fromkeys(unknown)) if condition or unknown else (text,))
+
+    def _tokens(self, text: str, unknown: list[str]) -> Iterator[Token]:
+        """Examples are found first, as typed, for a name may hold commas, genres, `or` and `not`."""
+        words, start, at, last_example = text.split(), 0, 0, -1
+        while at < len(words) and not (at == 0 and self._is_label(text)):
+            size = self._likeness_at(words, at)
+            is_listed = at > 0 and last_example >= at - 1 and self._continues(words, at, last_example)
+            found = self._examples.at(words[at + size :], self._is_tag) if size or is_listed else None
+            if found:
+                yield from self._clauses(" ".join(words[start:at]), unknown)
+                term, length = found
+                yield Phrase(Kind.EXAMPLE, term, term)
+                start = at = last_example = at + size + length
+                yield from [Mark.COMMA] * words[at - 1].endswith(COMMAS + SEMICOLONS)
+            else:
+                at += 1
+        yield from self._clauses(" ".join(words[start:]) if start else text, unknown)
+
+    def _likeness_at(self, words: Sequence[str], at: int) -> int:
+        """How many words from here say `like`."""
+        sizes = range(max(len(each.split()) for each in (*self._likenesses, "")), 0, -1)
+        runs = (words[at : at + size] for size in sizes)
+        return next((len(run) for run in runs if " ".join(basic_words(" ".join(run))) in self._likenesses), 0)
+
+    def _continues(self, words: Sequence[str], at: int, last_example: int) -> bool:
+        """Whether another example may start here with no `like` of its own: after `or`, `and` or a comma."""
+        if at == last_example:
+            return words[at - 1].endswith(COMMAS)
+        return words[at - 1] == "&" or words[at - 1].lower() in (OR, AND)
+
+    def _clauses(self, text: str, unknown: list[str]) -> Iterator[Token]:
+        items = [item.text for item in split_once(text, [SEMICOLONS + COMMAS], self._is_label)]
+        for place, clause in enumerate([text] if not items or self._is_label(text) else items):
+            yield from [Mark.COMMA] * bool(place)
+            if (sense := self._widener.by_name(clause)).fit is Fit.EXACT:
+                yield self._phrase(self._phrases.plain(" ".join(basic_words(clause))), sense, clause)
+            else:
+                yield from self._clause(clause, unknown)
+        yield from [Mark.COMMA] * text.endswith(COMMAS + SEMICOLONS)
+
+    def _clause(self, text: str, unknown: list[str]) -> Iterator[Token]:
+        read = [item for part in self._phrases.parts(text) for item in self._readings(part)]
+        while read:
+            first = read.pop(0)
+            if isinstance(first, Mark):
+                yield first
+                continue
+            part, sense = first
+            if part.text in self._likenesses and sense.fit is not Fit.EXACT:
+                name = [each for each in takewhile(_is_phrase, read) if isinstance(each, tuple)]
+                if name and any(each.fit > Fit.KINDS and not word.genre for word, each in name):
+                    unknown.append(" ".join(word.text for word, _ in (first, *name)))
+                    del read[: len(name)]
+                    yield Phrase(Kind.EXAMPLE)
+                continue
+            while (
+                read
+                and isinstance(after := read[0], tuple)
+                and (both := self._widener.shared(sense, after[1])).tags
+            ):
+                part, sense = Part(f"{part.text} {after[0].text}"), both
+                del read[0]
+            phrase = self._phrase(part, sense)
+            unknown += [part.text] * (phrase.asked is None)
+            yield phrase
+
+    def _readings(self, part: Part) -> Iterator[_Read | Mark]:
+        """Nothing for a word that asks for nothing, unless it is a label."""
+        if part.text == OR:
+            yield Mark.OR
+        elif part.roles == Role.NEGATION:
+            yield Mark.NOT
+        elif part.text in self._idle or (part.roles and not part.roles & ~Role.SILENT):
+            sense = self._widener.by_name(part.text)
+            if part.text in self._likenesses or (sense.fit is Fit.EXACT and not part.roles & Role.FILLER):
+                yield part, sense
+        else:
+            yield part, self._widener.of(part)
+
+    def _phrase(self, part: Part, sense: Sense, text: str = "") -> Phrase:
+        kind = next((kind for role, kind in _KINDS.items() if part.roles & role), Kind.WORD)
+        return Phrase(kind, *(self._condition(part, sense, text, denied=denied) for denied in (False, True)))
+
+    def _condition(self, part: Part, sense: Sense, text: str = "", *, denied: bool) -> Condition | None:
+        """A genre's name may be a label and a genre too: `hypnotic techno`."""
+        whole = _term(text or part.text, sense, denied=denied)
+        halves = self._halves(part, sense)
+        if not halves:
+            return whole
+        parts = [self._condition(*half, denied=denied) for half in halves]
+        both = joined([each for each in parts if each], needs_all=True)
+        is_repeated = sense.fit > Fit.KINDS and any(
+            not sense.tags.keys().isdisjoint(each.tags) for _, each in halves
+        )
+        if whole is None or is_repeated:
+            return both
+        weight = self._second_reading if sense.fit is Fit.EXACT else 1
+        return Joint((whole, Joint((both,), needs_all=True, weight=weight)), needs_all=False)
+
+    def _halves(self, part: Part, sense: Sense) -> Sequence[_Read]:
+        farthest = Fit.EXACT if sense.fit is Fit.EXACT else Fit.NEIGHBOURS
+        for halves in self._phrases.halves(part) if part.genre else ():
+            read = [(half, self._widener.of(half)) for half in halves]
+            # `punk rock` is the label `punk`, and not that label and rock.
+            if sense.fit is Fit.EXACT and any(
+                each.fit is Fit.EXACT and each.tags.keys() == sense.tags.keys() for _, each in read
+            ):
+                continue
+            for (_, label), (head, genre) in (read, read[::-1]):
+                if label.fit <= farthest and head.genre and (genre.tags or self._halves(head, NOTHING)):
+                    return read
+        return ()
+
+    def _is_label(self, text: str) -> bool:
+        return self._widener.by_name(text).fit is Fit.EXACT
+
+    def _is_tag(self, text: str) -> bool:
+        """Whether a text is more likely meant as a label or a genre than as a title."""
+        return self._is_label(text) or bool(self._phrases.plain(" ".join(basic_words(text)) or "?").genre)
+
+
+def _is_phrase(item: _Read | Mark) -> bool:
+    return not isinstance(item, Mark)
+
+
+def _term(text: str, sense: Sense, *, denied: bool) -> Term | None:
+    """What is denied takes all its other names and its kinds with it."""
+    tags = dict.fromkeys(sense.tags, 1.0) if denied and sense.fit <= Fit.KINDS else sense.tags
+    return Term(text, tuple(tags.items()), is_exact=sense.fit is Fit.EXACT) if tags else None
