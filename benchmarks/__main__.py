@@ -13,6 +13,7 @@ RUNS = (
     ("alignment",),
     ("server",),
     ("discovery",),
+    ("search",),
     ("core_agreement",),
     ("quality",),
     (*DEFAULT_MAPPING, "--learners", "map", "hierarchical"),

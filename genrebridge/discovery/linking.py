@@ -100,7 +100,7 @@ class LabelLinker:
         related: dict[str, Weights] = defaultdict(dict)
         for start, end in sorted(pairs):
             related[start][end] = self._shares["mutual" if (end, start) in pairs else "related"]
-            # A genre is no evidence of each instrument that suggests it, nor the other way round.
+            # A genre does not lead back to each instrument that suggests it.
             if end not in self.knowledge.pivot.index:
                 related[end].setdefault(start, self._shares["related-back"])
         return dict(related)
@@ -119,14 +119,14 @@ class LabelLinker:
             return _Label([], {}, {})  # `no vocals` holds none
         word = said[0].word if len(said) == 1 else ""
         named, within = [word] * bool(word), [{word: shares["synonym"]}] * bool(word)
-        for node, weight in self._anchors(anchored, parts):
+        is_flavour = any(part.roles & Role.INFLUENCE for part in said)  # folk influences
+        for node, weight in () if is_flavour else self._anchors(anchored, parts):
             named += [node] * (weight == shares["synonym"])
             # `romantic` may be the mood, so it is not taken for a kind of classical music.
-            above = (
-                [] if word and said[0].roles & Role.MANNER else self._derivation.paths.above(node).values()
-            )
+            is_word = bool(word and said[0].roles & (Role.MANNER | Role.DESCRIPTOR))
+            above = [] if is_word else self._derivation.paths.above(node).values()
             within.append({node: weight} | {path.end: weight * path.strength for path in above})
-        is_genre = anchored.named and bool(anchored.anchors)
+        is_genre = anchored.named and bool(anchored.anchors) and not is_flavour
         held = [
             *(singular(each) for part in said for each in part.text.split()),
             *(part.word for part in said),
@@ -160,5 +160,5 @@ def _is_kind(meaning: Meaning, parts: Sequence[Part]) -> bool:
     if meaning.rule is not Rule.PARTS:
         return meaning.rule in (Rule.BROAD_LINK, Rule.RELATIVES)
     term = meaning.term
-    is_phrase = bool(parts) and not parts[0].roles & Role.FILLER and not term.roles & Role.INFLUENCE
+    is_phrase = bool(parts) and not parts[0].roles & Role.FILLER
     return is_phrase and (parts[-1] == term.head or bool(term.changes or (not term.unknown and term.places)))

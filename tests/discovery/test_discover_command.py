@@ -45,6 +45,15 @@ def test_search_explains_itself(run, saved):
     assert found.err == "no tag is 'neurofunk': using 'drum and bass'\nnot understood: 'purple'\n"
 
 
+def test_search_for_unlabelled_songs_like_an_artist(run, saved):
+    found = run(
+        "discover", "search", saved, "like Cotton Moon, not reggae", "--unlabelled", "--format", "json"
+    )
+    best = json.loads(found.out)[0]
+    assert (best["artist"], best["tag"], found.err) == ("Willow Ferry", "delta blues", "")
+    assert re.fullmatch(r"like Cotton Moon [\d.]+: delta blues .*; not reggae .*", best["why"])
+
+
 def test_a_query_that_means_nothing_gives_no_rows(run, saved):
     found = run("discover", "search", saved, "xyzzy")
     assert (found.code, found.out, found.err) == (0, "", "not understood: 'xyzzy'\n")

@@ -36,6 +36,7 @@ EDGES = {
     "gb:neighbour": {"gg"},
     "gb:distantNeighbour": {"gg"},
     "gb:standsFor": {"gg"},
+    "gb:evokes": {"gw"},
     "gb:place": {"gp"},
     "gb:musicOf": {"gp"},
     "gb:within": {"pp"},

@@ -81,7 +81,7 @@ class Examples:
 
     @cached_property
     def _rarities(self) -> Scores:
-        shares = np.diff(self._tables.known_starts) / (len(self._tables.labelled) + 1)
+        shares = (np.diff(self._tables.known_starts) + 1) / (len(self._tables.labelled) + 2)
         return np.asarray(-np.log(shares), np.float32)
 
     @cached_property

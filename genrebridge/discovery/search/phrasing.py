@@ -17,7 +17,7 @@ class QueryPhrases:
     """A text's parts are in English, with the roles that the lexicon gives them in any tag."""
 
     def __init__(self, links: Links, knowledge: Knowledge) -> None:
-        self._plain, dictionary = knowledge.lexicon, knowledge.dictionary
+        self._plain, self._dictionary = knowledge.lexicon, knowledge.dictionary
         # As manners, moods and labels are corrected when misspelt, and never corrected into a genre.
         words = {
             key: (usual, roles | Role.MANNER if roles & Role.DESCRIPTOR else roles)
@@ -28,11 +28,11 @@ class QueryPhrases:
         for request in (*links.requests, *links.likenesses):
             everything.add_word(request, request, Role.ADJUNCT)
         for name, tags in links.names.items():
-            if not self._plain.part(basic_words(name) or ("?",)):
+            if not self.plain(" ".join(basic_words(name))).roles:
                 everything.add_word(name, name, Role.MANNER)
             if max(tags.values()) == 1:
                 labels.add_word(name, name, Role.MANNER)
-        self._everything, self._labels = Phrases(everything, dictionary), Phrases(labels, dictionary)
+        self._everything, self._labels = (Phrases(each, self._dictionary) for each in (everything, labels))
 
     def parts(self, text: str) -> list[Part]:
         """The longest phrases, unless as few labels make up the text: `folk roots`, `rock`."""
@@ -44,7 +44,12 @@ class QueryPhrases:
         return [self.plain(part.text) for part in parts]
 
     def plain(self, text: str) -> Part:
-        return self._plain.part(tuple(text.split())) or Part(text)
+        words = tuple(text.split())
+        return (self._plain.part(words) if words else None) or Part(text)
+
+    def glosses(self, part: Part) -> list[Part]:
+        """What a word means in other languages."""
+        return [self.plain(gloss.english) for gloss in self._dictionary.exactly(part.text)]
 
     def halves(self, part: Part) -> Iterator[tuple[Part, Part]]:
         """Each way to read a phrase as two, the shortest first part first."""

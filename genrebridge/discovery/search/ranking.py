@@ -37,13 +37,16 @@ class Ranker:
             yield Hit(names.items[item], float(scores[item]), names.artists[item], names.titles[item], found)
 
     def _chances(self, term: Term) -> Scores:
-        """The chance that each item fits the term, as (2, items): with the known labels, and without."""
+        """The chance that each item fits the term, as (2, items): with the known labels, and without.
+
+        A label's synonyms and kinds overlap it, so the best one counts. Tags that only stand in each add a chance.
+        """
         if term.examples:
             return np.tile(self._examples.likeness(term), (2, 1))
         tables, (tags, weights) = self._tables, self._weights(term)
         rows, items = tables.known(tags)
         each = tables.predictions[tags] * weights[:, None]
-        if MODE == "max" or len(tags) == 1 or (MODE == "exactmax" and term.is_exact):
+        if term.is_exact or len(tags) == 1:
             chances = np.tile(each.max(axis=0)[tables.profile_of_item], (2, 1))
             np.maximum.at(chances[0], items, weights[rows])
             return chances
@@ -65,9 +68,6 @@ class Ranker:
     def _weights(self, term: Term) -> tuple[list[int], Scores]:
         tags, weights = zip(*term.tags, strict=True)
         return [self._names.places[tag] for tag in tags], np.array(weights, np.float32)
-
-
-MODE = "exactmax"
 
 
 def _combined(condition: Condition, chances: _Chances) -> Scores:

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from genrebridge.discovery.search.examples import Examples
 from genrebridge.discovery.search.grammar import Kind, Mark, Phrase, condition_of
-from genrebridge.discovery.search.links import Links
+from genrebridge.discovery.search.links import Links, scaled
 from genrebridge.discovery.search.phrasing import OR, QueryPhrases
 from genrebridge.discovery.search.query import Condition, Joint, Query, Term, joined
 from genrebridge.discovery.search.widening import NOTHING, Fit, Sense, Widener
@@ -63,7 +63,7 @@ class QueryReader:
     def _likeness_at(self, words: Sequence[str], at: int) -> int:
         """How many words from here say `like`."""
         sizes = range(max(len(each.split()) for each in (*self._likenesses, "")), 0, -1)
-        runs = (words[at : at + size] for size in sizes)
+        runs = (run for size in sizes if all(map(basic_words, run := words[at : at + size])))
         return next((len(run) for run in runs if " ".join(basic_words(" ".join(run))) in self._likenesses), 0)
 
     def _continues(self, words: Sequence[str], at: int, last_example: int) -> bool:
@@ -83,10 +83,14 @@ class QueryReader:
         yield from [Mark.COMMA] * text.endswith(COMMAS + SEMICOLONS)
 
     def _clause(self, text: str, unknown: list[str]) -> Iterator[Token]:
-        read = [item for part in self._phrases.parts(text) for item in self._readings(part)]
+        parts = self._phrases.parts(text)
+        parts[1:-1] = map(self._as_joint, parts[1:-1])
+        read = [item for part in parts for item in self._readings(part)]
+        kinds: list[Kind | Mark] = []
         while read:
             first = read.pop(0)
             if isinstance(first, Mark):
+                kinds.append(first)
                 yield first
                 continue
             part, sense = first
@@ -104,15 +108,28 @@ class QueryReader:
             ):
                 part, sense = Part(f"{part.text} {after[0].text}"), both
                 del read[0]
+            is_second_word = kinds[-2:] == [Kind.WORD, Mark.OR]
+            if is_second_word and (halves := self._halves(part, sense)):  # sad or dark jazz
+                read[:0], kinds = halves, []
+                continue
             phrase = self._phrase(part, sense)
+            kinds.append(phrase.kind)
             unknown += [part.text] * (phrase.asked is None)
             yield phrase
+
+    def _as_joint(self, part: Part) -> Part:
+        """A word that leads to no tag may be another language's `or` or `without`: `rock sin piano`."""
+        joints = (
+            each for each in self._phrases.glosses(part) if each.text == OR or each.roles & Role.NEGATION
+        )
+        joint = next(joints, None)
+        return joint if joint and not self._widener.of(part).tags else part
 
     def _readings(self, part: Part) -> Iterator[_Read | Mark]:
         """Nothing for a word that asks for nothing, unless it is a label."""
         if part.text == OR:
             yield Mark.OR
-        elif part.roles == Role.NEGATION:
+        elif part.roles & Role.NEGATION and " " not in part.text:
             yield Mark.NOT
         elif part.text in self._idle or (part.roles and not part.roles & ~Role.SILENT):
             sense = self._widener.by_name(part.text)
@@ -142,15 +159,15 @@ class QueryReader:
         return Joint((whole, Joint((both,), needs_all=True, weight=weight)), needs_all=False)
 
     def _halves(self, part: Part, sense: Sense) -> Sequence[_Read]:
+        """The label and the genre that a genre's name is made of, if it is."""
         farthest = Fit.EXACT if sense.fit is Fit.EXACT else Fit.NEIGHBOURS
         for halves in self._phrases.halves(part) if part.genre else ():
-            read = [(half, self._widener.of(half)) for half in halves]
+            first, last = read = [(half, self._widener.of(half)) for half in halves]
             # `punk rock` is the label `punk`, and not that label and rock.
-            if sense.fit is Fit.EXACT and any(
-                each.fit is Fit.EXACT and each.tags.keys() == sense.tags.keys() for _, each in read
-            ):
+            if sense.fit is Fit.EXACT and any(each.tags.keys() == sense.tags.keys() for _, each in read):
                 continue
-            for (_, label), (head, genre) in (read, read[::-1]):
+            # The genre comes first only before a word that is none: `techno hypnotic`.
+            for (_, label), (head, genre) in [(first, last)] if last[0].genre else [(last, first)]:
                 if label.fit <= farthest and head.genre and (genre.tags or self._halves(head, NOTHING)):
                     return read
         return ()
@@ -160,7 +177,7 @@ class QueryReader:
 
     def _is_tag(self, text: str) -> bool:
         """Whether a text is more likely meant as a label or a genre than as a title."""
-        return self._is_label(text) or bool(self._phrases.plain(" ".join(basic_words(text)) or "?").genre)
+        return self._is_label(text) or bool(self._phrases.plain(" ".join(basic_words(text))).genre)
 
 
 def _is_phrase(item: _Read | Mark) -> bool:
@@ -168,6 +185,10 @@ def _is_phrase(item: _Read | Mark) -> bool:
 
 
 def _term(text: str, sense: Sense, *, denied: bool) -> Term | None:
-    """What is denied takes all its other names and its kinds with it."""
-    tags = dict.fromkeys(sense.tags, 1.0) if denied and sense.fit <= Fit.KINDS else sense.tags
+    """A denial rules out all the kinds of a genre, and the nearest words; a broader genre it only lowers."""
+    tags = sense.tags
+    if denied and sense.fit <= Fit.KINDS:
+        tags = dict.fromkeys(tags, 1.0)
+    elif denied and sense.fit < Fit.BROADER:
+        tags = scaled(tags, 1 / max(tags.values()))
     return Term(text, tuple(tags.items()), is_exact=sense.fit is Fit.EXACT) if tags else None

@@ -59,7 +59,7 @@ class Widener:
         genre = next((each for each in genres if each in links.within), next(iter(genres), ""))
         nodes = [node for node in (part.word, genre, *places) if node]
         own = self._sense(listed.tags or strongest(links.within.get(node, {}) for node in nodes), Fit.KINDS)
-        if own.fit is Fit.EXACT:
+        if own.fit is Fit.EXACT and (part.word in links.within or not part.roles & Role.DESCRIPTOR):
             return own
         is_word = bool(part.roles & (Role.MANNER | Role.DESCRIPTOR)) or not genre
         if own.tags and not is_word:
@@ -67,9 +67,13 @@ class Widener:
         mentions = self._mentions([*nodes, *[singular(part.text)] * is_word])
         neighbours = strongest(self._neighbours(node) for node in nodes if is_word or not mentions)
         found = [own, self._sense(neighbours, Fit.NEIGHBOURS), self._sense(mentions, Fit.MENTIONS)]
-        if genre and not (is_word and any(each.tags for each in found)):
+        if genre and not any(each.tags for each in found):
             found.append(self._sense(strongest(self._broader(genre)), Fit.BROADER))
-        return self._nearest(found)
+        if own.fit is Fit.EXACT:  # the genre `piano solo` is not all that has a piano
+            return self._sense(strongest([own.tags, mentions]), own.fit)
+        if (nearest := self._nearest(found)).tags:
+            return nearest
+        return self._sense(self._mentions([self._unordered(part.text)]), Fit.MENTIONS)
 
     def shared(self, first: Sense, second: Sense) -> Sense:
         """The tags whose names hold two phrases, neither of which is a label: `mellow piano`."""
@@ -89,7 +93,7 @@ class Widener:
             return ((end, "related", share) for end, share in links.related.get(node, {}).items())
 
         # Two steps may still be a near word; a third seldom is.
-        paths = best_paths(start, steps, self._shares["related"] ** 2)
+        paths = best_paths(start, steps, self._shares["related-back"] ** 2)
         return strongest(
             scaled(table.get(path.end, {}), path.strength)
             for path in paths
@@ -98,14 +102,15 @@ class Widener:
         )
 
     def _broader(self, genre: str) -> Iterator[Weights]:
-        """The nearest genres that are labels, with their kinds, and the genre's siblings on the way."""
+        """The nearest genres that are labels, with their kinds, and the genre's cousins on the way."""
         shares, reached = self._shares, 0.0
         for path in self._paths.around(genre, shares["least-weight"] / shares["broader"]):
             if path.strength < reached:
                 return
             tags = self._links.within.get(path.end, {})
             is_label = max(tags.values(), default=0) >= shares["synonym"]
-            if is_label or path.steps == 1:
+            # The kinds of a whole family, such as world music, are too far apart to stand for each other.
+            if is_label or path.steps == 1 or (path.is_upward and len(self._paths.above(path.end)) > 1):
                 yield scaled(tags, path.strength * shares["broader"] ** path.steps)
             reached = path.strength if is_label else reached
 
