@@ -39,6 +39,11 @@ QUERIES = [
     "sad piano ballads",
     "dreamlike soundscapes",
     "hiphop with female vocals",
+    "hypnotic techno",
+    "gloomy rock or pop, not piano",
+    "musique relaxante",
+    "грустный джаз",
+    "like Radiohead but sad",
 ]
 BANDS = ("under 20", "20 to 99", "100 or more")
 SOLVERS = ("newton-cholesky", "lbfgs", "liblinear")
@@ -78,6 +83,7 @@ def index_speed(name: str) -> None:
         search = run_process(GENREBRIDGE, "discover", "search", path, QUERIES[0], repeats=3)
         annotate = run_process(GENREBRIDGE, "discover", "annotate", path, "-o", Path(folder) / "tags.tsv")
         index, megabytes = Index.load(path), path.stat().st_size / 1e6
+        loading = seconds(partial(Index.load, path))
     first = max(seconds(partial(index.search, query)) for query in QUERIES)
     later = [seconds(partial(index.search, query), repeats=21) for query in QUERIES]
     print_table(
@@ -88,6 +94,7 @@ def index_speed(name: str) -> None:
                 [f"`discover {command}`, whole process", f"{run.seconds:.2f} s", f"{run.gigabytes:.2f} GB"]
                 for command, run in (("build", build), ("annotate", annotate), ("search", search))
             ),
+            ["`Index.load`", f"{loading:.2f} s", ""],
             ["Slowest first search of a loaded index", f"{first * 1e3:.1f} ms", ""],
             ["Repeated searches, median", f"{statistics.median(later) * 1e3:.2f} ms", ""],
         ],

@@ -33,7 +33,9 @@ class Examples:
         """The term for the longest name that the words start with, and that name's length."""
         for size in range(min(len(words), _LONGEST_NAME), 0, -1):
             text = " ".join(words[:size])
-            is_padded = size > 1 and bool(basic_words(text)) and not basic_words(words[size - 1])
+            # The key is blind to marks, which must not join a name to what stands beside it: `!!!, Cure`.
+            ends = [words[size - 1], *[words[0]] * words[0].endswith(",")]
+            is_padded = bool(basic_words(text)) and not all(map(basic_words, ends))
             if is_padded or not (found := next(self._index.matches(text), None)):
                 continue
             if found.rank == _ARTIST or (found.rank == _SHORT_ARTIST and not is_tag(text)):

@@ -47,13 +47,13 @@ class Ranker:
         rows, items = tables.known(tags)
         each = tables.predictions[tags] * weights[:, None]
         if term.is_exact or len(tags) == 1:
-            chances = np.tile(each.max(axis=0)[tables.profile_of_item], (2, 1))
+            chances: Scores = np.tile(each.max(axis=0)[tables.profile_of_item], (2, 1))
             np.maximum.at(chances[0], items, weights[rows])
             return chances
         misses = np.subtract(1, each, out=each)
         chances = np.tile(misses.prod(axis=0)[tables.profile_of_item], (2, 1))
         np.multiply.at(chances[0], items, (1 - weights[rows]) / misses[rows, tables.profile_of_item[items]])
-        return 1 - chances
+        return np.subtract(1, chances, out=chances)
 
     def _matches(self, term: Term, items: Rows, chances: Scores) -> Iterator[Match]:
         tables, (tags, weights) = self._tables, self._weights(term)
@@ -63,7 +63,8 @@ class Ranker:
             parts = tables.contributions[tags[row], :, tables.profile_of_item[item]].tolist()
             sources = sorted(zip(self._names.sources, parts, strict=True), key=lambda pair: -pair[1])
             found = tuple(source for source in sources if source[1])
-            yield Match(term.text, *term.tags[row], float(scores[row, column]), found, float(chances[item]))
+            tag, weight = term.tags[row]
+            yield Match(term.text, tag, weight, float(scores[row, column]), found, float(chances[item]))
 
     def _weights(self, term: Term) -> tuple[list[int], Scores]:
         tags, weights = zip(*term.tags, strict=True)
