@@ -53,7 +53,7 @@ def study_pivot(nquads: bytes, lexicon_members: Members, mapping: str) -> Knowle
     formed = [(name, form) for name, form in formed if form]
     index = [
         *((name.concept, _LINKS[name.kind], form_node(form)) for name, form in formed),
-        *((concept, gb.knownAs, other) for other, concept in graph.rows("graph/pivot-identities")),
+        *((concept, gb.knownAs, other) for concept, other in graph.rows("graph/pivot-identities")),
         *(_compositions(forms, lexicon) if mapping != "paper" else ()),
     ]
     graph.add(FORMS_GRAPH, _form_statements(formed, labels, lexicon))
