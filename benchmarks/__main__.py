@@ -11,6 +11,7 @@ RUNS = (
     ("catalogue",),
     ("retag",),
     ("alignment",),
+    ("review",),
     ("server",),
     ("discovery",),
     ("search",),

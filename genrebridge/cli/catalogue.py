@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from genrebridge.bridge import Bridge
     from genrebridge.translation.assignment import AssignOptions
-    from genrebridge.translation.catalogue.summary import Summary
+    from genrebridge.translation.catalogue.summary import DoubtfulTag, Summary
 
 _MOST_NAMED = 5
 
@@ -140,13 +140,16 @@ def _summary_lines(summary: "Summary", unmatched: Path | None, *, is_numbered: b
     if summary.answers:
         yield f"{summary.sure:,} of {summary.answers:,} answers are sure"
     if summary.doubtful:
-        doubts = summary.doubtful[:_MOST_NAMED]
-        yield "check first: " + ", ".join(
-            f"{d.tag[:60]!r} -> {d.target} ({d.confidence:.2f}; {d.items:,})" for d in doubts
-        )
+        yield "check first: " + ", ".join(map(_doubt_text, summary.doubtful[:_MOST_NAMED]))
     if summary.unmatched:
         first = summary.unmatched[:_MOST_NAMED]
         named = ", ".join(f"{each.tag[:60]!r} ({each.items:,})" for each in first)
         where = f"see {unmatched}" if unmatched else "--unmatched FILE lists them all"
         more = len(summary.unmatched) - len(first)
         yield f"unmatched tags: {named}" + (f" and {more:,} more; {where}" if more else "")
+
+
+def _doubt_text(doubt: "DoubtfulTag") -> str:
+    answer = f"{doubt.target} ({doubt.confidence:.2f}; " if doubt.target else "nothing ("
+    more = f" and {doubt.moves:,} built on it" if doubt.moves else ""
+    return f"{doubt.tag[:60]!r} -> {answer}{doubt.items:,}{more})"

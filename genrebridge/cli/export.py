@@ -57,6 +57,9 @@ def export(
     anchors: Annotated[
         bool, typer.Option("--anchors", help="Align the source tags to DBpedia, through their anchors.")
     ] = False,
+    heads: Annotated[
+        bool, typer.Option("--heads", help="In a review sheet, add `indie` for tags like `leeds indie`.")
+    ] = False,
     class_axioms: Annotated[
         bool, typer.Option("--class-axioms", help="In OWL, add equivalence and subclass axioms.")
     ] = False,
@@ -79,6 +82,7 @@ def export(
         all_pairs=all_pairs,
         anchors=anchors,
         class_axioms=class_axioms,
+        heads=heads,
     )
     chosen = format.value if format else suggested_by(output)[1]
     alignment = export_file(load_model(bridge), output, chosen, syntax, choices)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from genrebridge.evaluation.written import Written
 from genrebridge.learners.examples import Rows
 from genrebridge.learners.metrics import Floats, defined_mean, rank_items, rank_tags
 
@@ -23,9 +24,10 @@ class Measures:
     ap: Floats
     item_ap: float
     item_precision: float
+    written: Written
 
 
-def measure(score: Score, items: Rows, truth: Rows, k: int) -> Measures:
+def measure(score: Score, items: Rows, truth: Rows, k: int, written: Written) -> Measures:
     """Rank the test items for each scored tag, and those tags for each item."""
     by_tag = np.empty((truth.shape[1], items.shape[0]), dtype=np.float32)
     item_ap, item_precision = np.empty((2, items.shape[0]))
@@ -38,5 +40,5 @@ def measure(score: Score, items: Rows, truth: Rows, k: int) -> Measures:
         item_ap[rows], item_precision[rows] = tags.average_precision(), tags.precision_at(k)
     ranked = rank_items(truth, by_tag.T)
     return Measures(
-        ranked.auc(), ranked.average_precision(), defined_mean(item_ap), defined_mean(item_precision)
+        ranked.auc(), ranked.average_precision(), defined_mean(item_ap), defined_mean(item_precision), written
     )

@@ -19,6 +19,8 @@ _TITLES = {
     "macro_auc": "Macro AUC",
     "macro_ap": "Macro AP",
     "item_ap": "Item AP",
+    "top_1": "Top-1 accuracy",
+    "f1": "F1 of the assigned tags",
     "unseen_auc": "Macro AUC, tags unseen in training",
 }
 _COLOURS = {  # Okabe and Ito's, which colour-blind readers can tell apart

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -11,12 +12,23 @@ from genrebridge.evaluation.measures import Measures, measure
 from genrebridge.evaluation.methods import Method, Name
 from genrebridge.evaluation.protocol import Split, usable_unlabelled
 from genrebridge.evaluation.results import POINT, Evaluation
+from genrebridge.evaluation.written import Written, measure_written
 from genrebridge.learners.examples import Rows
 from genrebridge.learners.metrics import Counts, defined_mean
 from genrebridge.model.training.corpus import Corpus
 from genrebridge.model.training.fitting import Progress
+from genrebridge.model.training.uses import Text
 
 Trial = tuple[Name, Split]
+
+
+class _Items(NamedTuple):
+    """The parts of a `Corpus` that a trial needs."""
+
+    items: Rows
+    labels: Rows
+    texts: Sequence[Text]
+    typed: Rows
 
 
 def run_trials(
@@ -37,8 +49,9 @@ def run_trials(
     distinct = {work(*trial): trial for trial in trials}
     tests = {split.fold: split.test for split in splits if unlabelled and corpus.unlabelled.shape[0]}
     spare = {fold: usable_unlabelled(corpus, test) for fold, test in tests.items()}
+    data = _Items(corpus.items, corpus.labels, corpus.texts, corpus.typed)
     results = Parallel(n_jobs=jobs, return_as="generator")(
-        delayed(_run)(methods[name], corpus.items, corpus.labels, spare.get(split.fold), split, k)
+        delayed(_run)(methods[name], data, spare.get(split.fold), split, k)
         for name, split in distinct.values()
     )
     measured: dict[Hashable, Measures] = {}
@@ -55,11 +68,12 @@ def run_trials(
     )
 
 
-def _run(
-    method: Method, items: Rows, labels: Rows, unlabelled: "Rows | None", split: Split, k: int
-) -> Measures:
-    score = method.train(items[split.train], labels[split.train], unlabelled)
-    return measure(score, items[split.test], labels[split.test][:, method.scored], k)
+def _run(method: Method, data: _Items, unlabelled: "Rows | None", split: Split, k: int) -> Measures:
+    items, labels, texts, typed = data
+    score, model = method.train(items[split.train], labels[split.train], unlabelled)
+    truth = labels[split.test]
+    written = measure_written(model, texts, typed[split.test], truth) if model else Written()
+    return measure(score, items[split.test], truth[:, method.scored], k, written)
 
 
 def _trial_table(outcomes: Sequence[tuple[Trial, Measures]], truth: Rows, k: int) -> pl.DataFrame:
@@ -77,6 +91,7 @@ def _trial_table(outcomes: Sequence[tuple[Trial, Measures]], truth: Rows, k: int
             f"precision_at_{k}": measures.item_precision,
             "unseen_auc": defined_mean(measures.auc[unseen[split.draw]]),
             "unseen_tags": int(unseen[split.draw].sum()),
+            **measures.written._asdict(),
         }
         for (name, split), measures in outcomes
     )

@@ -78,8 +78,11 @@ def export(
         )
     if options.class_axioms and format != "owl":
         raise InputError("class axioms are for the owl format")
+    is_sheet = syntax in ("tsv", "csv") and not (options.reviewed_only or options.anchors)
+    if options.heads and not is_sheet:
+        raise InputError("heads are for a review sheet: export the proposals as .tsv or .csv")
     if format != "graph":
-        alignment = published(model, options)
+        alignment = published(model, options, for_review=is_sheet)
         return Export(
             alignment_bytes(alignment, format, syntax=syntax, class_axioms=options.class_axioms), alignment
         )

@@ -12,6 +12,7 @@ from genrebridge.alignment.formats.pairs import Alignment, Entry, NoMatch, Pair,
 from genrebridge.alignment.formats.records import as_remark, row_iris
 from genrebridge.alignment.naming import ALIGNMENTS
 from genrebridge.alignment.overruling import statement_of
+from genrebridge.alignment.review_order import ReviewOrder, in_review_order
 from genrebridge.alignment.stored import Ledger, ledger_of
 from genrebridge.errors import InputError
 from genrebridge.model.model import Model
@@ -38,6 +39,7 @@ class ExportOptions:
     all_pairs: bool = False  # for a source that came from an item table, not only each tag's best
     anchors: bool = False  # the source tags' anchors in DBpedia, in place of their pairs with the target
     class_axioms: bool = False
+    heads: bool = False  # in a review sheet, rows for the heads that the sources have only in compounds
 
     def __post_init__(self) -> None:
         if isinstance(self.creators, str):
@@ -54,11 +56,17 @@ class ExportOptions:
             raise InputError(f"the least confidence must be from 0 to 1, and not {self.min_confidence}")
 
 
-def published(model: Model, options: ExportOptions, *, as_filed: bool = True) -> Alignment:
+def published(
+    model: Model, options: ExportOptions, *, as_filed: bool = True, for_review: bool = False
+) -> Alignment:
     """The rows that the options choose, with their metadata.
 
     `as_filed` gives each decision as the records that people handed in, and adds those that fix no score.
+    `for_review` puts first the tags whose decisions should remove the most errors.
     """
+    order = ReviewOrder(model).rows if for_review else []
+    if options.heads:
+        model = model.with_source_tags(row.tag for row in order if row.tag.is_unlisted)
     whole = align_anchors(model) if options.anchors else align(model, all_pairs=options.all_pairs)
     ledger = Ledger() if options.anchors or not as_filed else ledger_of(model)
     sources = model.derivation.settings.sources
@@ -74,6 +82,8 @@ def published(model: Model, options: ExportOptions, *, as_filed: bool = True) ->
         for entry in _with_records([row for row in rows if _is_wanted(row, options)], ledger)
         if entry.subject not in left_out
     ]
+    if for_review:
+        entries = in_review_order(entries, order, model)
     if as_filed:
         entries = list(_labelled(entries, model, options.lang))
     rebase = _rebaser(options.base)

@@ -11,7 +11,7 @@ from genrebridge.mapper.names import Linked, Names, linked_concepts
 from genrebridge.mapper.paths import Paths
 from genrebridge.mapper.reading.terms import Reading, Role, Term
 from genrebridge.ontology.parameters import Parameters
-from genrebridge.ontology.tags import Tag
+from genrebridge.ontology.tags import IS_NOT, Tag
 
 Siblings = Callable[[Tag], Sequence[Tag]]
 
@@ -69,17 +69,19 @@ class Anchorer:
         self._terms.prepare(term for reading in readings for term in (*reading.terms, reading.whole) if term)
         for tag, reading in zip(tags, readings, strict=True):
             parents = tuple(anchored[parent] for parent in tag.parents if parent in anchored)
-            if any(map(_is_off_topic, parents)):
+            if any(map(_is_off_topic, parents)) and not tag.is_redefined:
                 anchored[tag.iri] = AnchoredTag(tag, reading, (), (), None, parents, is_music=False)
                 continue
             pending = _Pending(tag, reading, tuple(map(self._terms.of, reading.terms)), parents, linked)
-            meanings = next(filter(None, (rule(pending) for rule in self._rules)), None)
+            rules = (self._by_link, self._by_broad_link) if tag.is_redefined else self._rules
+            meanings = next(filter(None, (_allowed(rule(pending), tag) for rule in rules)), None)
             meanings = meanings or tuple(
                 Meaning(each.term, conditions=each.conditions) for each in pending.own
             )
             if any(len(meaning.senses) > 1 for meaning in meanings):
                 meanings = tuple(self._settled(meaning, meanings, pending, siblings) for meaning in meanings)
-            whole = self._terms.of(reading.whole) if reading.whole and len(meanings) > 1 else None
+            is_list = len(meanings) > 1 and not tag.is_redefined
+            whole = self._terms.of(reading.whole) if reading.whole and is_list else None
             anchored[tag.iri] = AnchoredTag(
                 tag,
                 reading,
@@ -192,6 +194,14 @@ class Anchorer:
         total = sum(share for share, _ in shares.values())
         anchors = (Anchor(concept, share / total, rule) for concept, (share, rule) in shares.items())
         return tuple(sorted(anchors, key=lambda anchor: -anchor.weight))
+
+
+def _allowed(meanings: tuple[Meaning, ...], tag: Tag) -> tuple[Meaning, ...]:
+    """Without the senses that a person has ruled out."""
+    if not (denied := tag.links and {genre for kind, genre in tag.links if kind == IS_NOT}):
+        return meanings
+    kept = (each._replace(senses=tuple(s for s in each.senses if s not in denied)) for each in meanings)
+    return tuple(each for each in kept if each.senses)
 
 
 def _is_off_topic(anchored: AnchoredTag) -> bool:

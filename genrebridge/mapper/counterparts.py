@@ -82,7 +82,8 @@ class Counterparts:
         if not (source.parents and source.anchors and target.anchors):
             return False
         ours, theirs = source.anchors[0], target.anchors[0]
-        if not (target.parents or ours.rule is Rule.PARENT) or not (source.named or target.named):
+        is_settled = target.parents or target.tag.is_redefined or ours.rule is Rule.PARENT
+        if not is_settled or not (source.named or target.named):
             return False
         if Rule.RELATIVES in (ours.rule, theirs.rule) and not target.parents:
             return False
@@ -97,4 +98,4 @@ class Counterparts:
 
 
 def _identities(tag: Tag) -> list[str]:
-    return [tag.iri, *(iri for kind, iri in tag.links if kind != "broad")]
+    return [tag.iri, *(iri for kind, iri in tag.links if kind in ("exact", "close"))]

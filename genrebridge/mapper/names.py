@@ -8,14 +8,19 @@ from pyoxigraph import NamedNode
 
 from genrebridge.mapper.forms import form_node
 from genrebridge.mapper.knowledge import Knowledge
-from genrebridge.ontology.tags import Tag
+from genrebridge.ontology.tags import KIND_OF, MEANS, Tag
 from genrebridge.ontology.terms import gb, rdf
 
 Linked = Mapping[str, Sequence[str]]  # an IRI, and the pivot concepts that it stands for
 
 
 def linked_concepts(tag: Tag, linked: Linked, relations: Sequence[str]) -> list[str]:
-    """The concepts that a tag's links lead to, by the first of `relations` that has any. `self` is its own IRI."""
+    """The concepts that a tag's links lead to, by the first of `relations` that has any. `self` is its own IRI.
+
+    What a person has said that the tag means stands in for its own links.
+    """
+    if tag.is_redefined:
+        relations = [KIND_OF] if "broad" in relations else [MEANS]
     for relation in relations if linked else ():
         iris = [tag.iri] if relation == "self" else [other for kind, other in tag.links if kind == relation]
         if concepts := {concept for iri in iris for concept in linked.get(iri, ())}:

@@ -39,7 +39,8 @@ class PaperAnchorer:
         }
         anchors: dict[str, tuple[Anchor, ...]] = {}
         for rule in self._order:
-            pending = [tag for tag in tags if tag.iri not in anchors]
+            by_link = rule in (Rule.LINK, Rule.BROAD_LINK)
+            pending = [tag for tag in tags if tag.iri not in anchors and (by_link or not tag.is_redefined)]
             if rule is Rule.RELATIVES:
                 self._add_by_relatives(tags, anchors)
             elif pending and rule in rules:
@@ -107,7 +108,9 @@ class PaperAnchorer:
 
     def _add_by_relatives(self, tags: Sequence[Tag], anchors: dict[str, tuple[Anchor, ...]]) -> None:
         """The mean of the anchors of a tag's parents and children. A mere heading does not stand for its children."""
-        relatives = {tag.iri: list(tag.parents) for tag in tags if tag.iri not in anchors}
+        relatives = {
+            tag.iri: list(tag.parents) for tag in tags if not (tag.iri in anchors or tag.is_redefined)
+        }
         parents = {
             tag.iri
             for tag in tags

@@ -72,6 +72,10 @@ class Answerer:
             return found
         return [self._decided(tag, each) for tag, each in zip(tags, found, strict=True)]
 
+    def carried_rejections(self, tag: AnchoredTag) -> frozenset[str]:
+        """The IRIs of the target tags that a decision on another tag rules out for this one."""
+        return self._carrier.rejected(tag, self._placer.place(tag)) if self._carrier else frozenset()
+
     def leaders(self, tags: Sequence[AnchoredTag]) -> Iterator[int | None]:
         """For each tag, where its first route leads before its own decisions. That may be `NOTHING`."""
         for tag in tags:

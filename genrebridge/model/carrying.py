@@ -1,7 +1,7 @@
 """A decision on one tag reaches the tags that are built on it or lie under it, unless a target tag is closer."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
@@ -10,7 +10,7 @@ from genrebridge.mapper.paths import Path
 from genrebridge.mapper.placing import SAME, Placement, Placements, Placer, Route, Way
 from genrebridge.mapper.reading.terms import Role, Term
 from genrebridge.model.confidence import GUESSES
-from genrebridge.model.decisions import NO_MATCH, Decisions, accepted_targets
+from genrebridge.model.decisions import NO_MATCH, REJECTED, Decisions, accepted_targets
 
 NOTHING = -1  # the target of a decision that a tag has no match
 _UNREAD: Placements = [[Placement(None, None, ())]]
@@ -136,6 +136,7 @@ class Reaches:
 class _Decided(NamedTuple):
     name: str
     targets: Sequence[int]
+    rejected: frozenset[str]  # the IRIs of the target tags that it rules out
     is_plain: bool  # it only sends a tag to its namesake
 
 
@@ -153,7 +154,7 @@ class Carrier:
                 agreed = [each for each in placed if each.routes[0].target in targets]
                 is_plain = len(targets) == 1 and any(each.routes[0].way in SAME for each in agreed)
                 self._reaches.add(len(self._decided), tag, _senses_meant(tag, placed, agreed))
-                self._decided.append(_Decided(tag.tag.name, targets, is_plain))
+                self._decided.append(_Decided(tag.tag.name, targets, _ruled_out(scores, index), is_plain))
 
     def carried(self, tag: AnchoredTag, placements: Placements) -> Placements:
         """A decision for several target tags gives a term for each."""
@@ -163,18 +164,36 @@ class Carrier:
             terms += [[first[0], *(each[0] for each in others)], *([each] for each in first[1:])]
         return terms
 
+    def rejected(self, tag: AnchoredTag, placements: Placements) -> frozenset[str]:
+        """The target tags that the decisions which reach each of the tag's terms rule out."""
+        found = [self._nearest(tag, each) for each in first_senses(placements)]
+        return frozenset.intersection(
+            *(self._decided[r.source].rejected if r else frozenset() for r in found)
+        )
+
+    def _nearest(self, tag: AnchoredTag, placement: Placement) -> Reach | None:
+        """The decision that moves it. One that only confirms a namesake leaves the graph's answer as it is."""
+        for reach in self._reaches.of(tag, placement)[:1]:
+            decided, routes = self._decided[reach.source], placement.routes
+            if not (decided.is_plain and routes and routes[0].target == decided.targets[0]):
+                return reach
+        return None
+
     def _carried(self, tag: AnchoredTag, placement: Placement) -> list[Placement]:
-        if not (reaches := self._reaches.of(tag, placement)):
+        if (reach := self._nearest(tag, placement)) is None:
             return [placement]
-        (source, strength, path), routes = reaches[0], placement.routes
-        name, targets, is_plain = self._decided[source]
-        if is_plain and routes and routes[0].target == targets[0]:
-            return [placement]
+        (source, strength, path), routes = reach, placement.routes
+        name, targets, *_ = self._decided[source]
         rest = [route for route in routes if route.target not in targets]
         return [
             placement._replace(routes=[Route(target, strength, Way.CARRIED, path, name), *rest])
             for target in targets
         ]
+
+
+def _ruled_out(scores: Mapping[str, float], targets: Iterable[str]) -> frozenset[str]:
+    among = targets if NO_MATCH in scores else scores
+    return frozenset(iri for iri in among if scores.get(iri, REJECTED) == REJECTED)
 
 
 def _senses_meant(

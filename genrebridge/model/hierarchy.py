@@ -1,23 +1,29 @@
 """The target vocabulary's hierarchy, by position."""
 
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.numeric.arrays import Sparse, weight_matrix
-from genrebridge.ontology.tags import ancestors
+from genrebridge.ontology.tags import NO_GENRE, Tag, ancestors
 
 
 class TargetHierarchy:
     """`shared` holds the roots that every other tag lies under, which say nothing about an item.
 
     `headings` holds the positions of tags that are never an answer: shared roots that are no
-    genre, and roots with children that are called `Music` or the like.
+    genre, roots with children that are called `Music` or the like, and those that a person calls no genre.
     """
 
     def __init__(self, derivation: Derivation) -> None:
-        self._tags = {tag.iri: tag for tag in derivation.targets}
+        tags = {tag.iri: tag for tag in derivation.targets}
+        no_genres = {iri for iri, tag in tags.items() if any(kind == NO_GENRE for kind, _ in tag.links)}
+        self._tags = (
+            {iri: _bypassing(tag, no_genres, tags) for iri, tag in tags.items()} if no_genres else tags
+        )
         self._index = derivation.target_index
         self.shared: set[str] = set()
         while len(roots := self._roots()) == 1 and len(self.shared) + 1 < len(self._tags):
@@ -31,6 +37,7 @@ class TargetHierarchy:
         for iri in parents.intersection(self._roots()) | self.shared:
             if not derivation.anchored([self._tags[iri]])[0].reading.form:
                 headings.add(iri)
+        headings |= no_genres
         self.shared |= headings
         self.headings = np.array(sorted(self._index[iri] for iri in headings), np.intp)
 
@@ -64,3 +71,11 @@ class TargetHierarchy:
             for iri, tag in self._tags.items()
             if iri not in self.shared and self.shared.issuperset(tag.parents)
         ]
+
+
+def _bypassing(tag: Tag, skipped: Collection[str], tags: Mapping[str, Tag]) -> Tag:
+    """The tag, with the parents of each skipped parent in its place."""
+    parents = list(tag.parents)
+    for parent in parents:
+        parents += [up for up in tags[parent].parents if parent in skipped and up not in parents]
+    return replace(tag, parents=tuple(parent for parent in parents if parent not in skipped))

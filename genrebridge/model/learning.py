@@ -42,27 +42,34 @@ def learn(
     progress: Progress | None = None,
 ) -> Learned:
     """Fit `hierarchical`, `map` or `ml`. The precision and the bias penalty are MAP's."""
-    items, labels, pairwise = corpus.items, corpus.labels, corpus.pairwise
-    kept = seen = items.sum(axis=0) > 0
-    link: Link | None = None
+    items, labels = corpus.items, corpus.labels
     if learner == "hierarchical":
-        model = _hierarchical(corpus).fit(items, labels, progress, corpus.unlabelled)
-        table, bias, link = model.table_, model.intercept_, model.link_
+        return as_learned(_hierarchical(corpus).fit(items, labels, progress, corpus.unlabelled), corpus)
+    if learner == "map":
+        posterior = MaximumAPosteriori(corpus.pairwise, precision, bias_penalty)
+        return as_learned(posterior.fit(items, labels, progress), corpus)
+    if learner == "ml":
+        return as_learned(MaximumLikelihood().fit(items, labels, progress), corpus)
+    raise InputError(f"unknown learner '{learner}': choose hierarchical, map or ml", [learner])
+
+
+def as_learned(fitted: Hierarchical | MaximumAPosteriori | MaximumLikelihood, corpus: Corpus) -> Learned:
+    """What a bridge keeps of an estimator that was fitted to this corpus."""
+    kept = seen = corpus.items.sum(axis=0) > 0
+    link: Link | None = None
+    if isinstance(fitted, Hierarchical):
+        learner, table, link = "hierarchical", fitted.table_, fitted.link_
         if corpus.unlabelled is not None:
             kept = seen | (corpus.unlabelled.sum(axis=0) > 0)
-    elif learner == "map":
-        posterior = MaximumAPosteriori(pairwise, precision, bias_penalty).fit(items, labels, progress)
-        table = WeightTable.plain(1.0, pruned(posterior.coef_.T - pairwise, _NEGLIGIBLE))
-        bias = posterior.intercept_
-    elif learner == "ml":
-        likeliest = MaximumLikelihood().fit(items, labels, progress)
-        table, bias = WeightTable.plain(0.0, pruned(likeliest.coef_.T, _NEGLIGIBLE)), likeliest.intercept_
+    elif isinstance(fitted, MaximumAPosteriori):
+        learner, table = "map", WeightTable.plain(1.0, pruned(fitted.coef_.T - corpus.pairwise, _NEGLIGIBLE))
     else:
-        raise InputError(f"unknown learner '{learner}': choose hierarchical, map or ml", [learner])
+        learner, table = "ml", WeightTable.plain(0.0, pruned(fitted.coef_.T, _NEGLIGIBLE))
     tags = np.flatnonzero(kept)
     sources, targets = tuple(corpus.source_iris[tag] for tag in tags.tolist()), tuple(corpus.target_iris)
+    disputed = _disputed(corpus)[tags]
     return Learned(
-        learner, sources, targets, seen[tags], _disputed(corpus)[tags], table.of_tags(tags), bias, link
+        learner, sources, targets, seen[tags], disputed, table.of_tags(tags), fitted.intercept_, link
     )
 
 

@@ -12,7 +12,7 @@ from genrebridge.mapper.prior import Prior
 from genrebridge.model.answers import Answerer
 from genrebridge.model.carrying import NOTHING
 from genrebridge.model.cold import EXTRA_COLUMNS, cold_rows, cold_scores
-from genrebridge.model.decisions import NO_MATCH, REJECTED, STRENGTHS, Decisions
+from genrebridge.model.decisions import NO_MATCH, REJECTED, STRENGTHS, Decisions, accepted_targets
 from genrebridge.model.hierarchy import TargetHierarchy
 from genrebridge.model.learned import Learned
 from genrebridge.numeric.arrays import Dense, Sparse
@@ -161,6 +161,8 @@ class Scorer:
         rows, columns, scores = [], [], []
         for row, anchored in enumerate(tags):
             decided = self._decisions.get(anchored.tag.iri, {})
+            if self.learned and not accepted_targets(decided, self._target_index):
+                decided = {**dict.fromkeys(self._answerer.carried_rejections(anchored), REJECTED), **decided}
             if NO_MATCH in decided:
                 decided = {**dict.fromkeys(self._target_index, REJECTED), **decided}
             for target, score in decided.items():

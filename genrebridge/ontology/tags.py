@@ -22,6 +22,8 @@ _LINKS = {
     skos.closeMatch: "close",
     skos.broadMatch: "broad",
 }
+# The kinds of link that a person's decision gives a target tag. The first three replace all that it says itself.
+MEANS, KIND_OF, NO_GENRE, IS_NOT = "means", "kind of", "no genre", "is not"
 
 
 class Label(NamedTuple):
@@ -46,12 +48,17 @@ class Tag:
     ids: tuple[str, ...] = ()
     parents: tuple[str, ...] = ()
     count: int | None = None
-    links: tuple[tuple[str, str], ...] = ()  # its own mappings: `exact`, `close` or `broad`, and an IRI
+    links: tuple[tuple[str, str], ...] = ()  # `exact`, `close`, `broad` or a decided kind, and an IRI
     former: tuple[str, ...] = ()  # the labels, ids and IRIs of the deprecated concepts that it replaces
 
     @property
     def is_unlisted(self) -> bool:
         return self.iri.startswith(UNLISTED)
+
+    @property
+    def is_redefined(self) -> bool:
+        """Whether a person has said what it means, or that it is no genre."""
+        return bool(self.links) and any(kind in (MEANS, KIND_OF, NO_GENRE) for kind, _ in self.links)
 
     @property
     def language(self) -> str:
@@ -199,7 +206,15 @@ def read_tags(graph: Graph, settings: Settings) -> dict[str, tuple[Tag, ...]]:
         tags[name] = _with_former_names(current, former, successors) if former else current
     if not tags[settings.target]:
         raise InputError(f"every concept of the target '{settings.target}' is deprecated", [settings.target])
-    return tags
+    return tags | {settings.target: tuple(_with_meanings(tags[settings.target], graph))}
+
+
+def _with_meanings(targets: Iterable[Tag], graph: Graph) -> Iterator[Tag]:
+    decided = defaultdict(list)
+    for iri, kind, genre in graph.rows("graph/target-meanings"):
+        decided[iri.value].append((kind.value, genre.value))
+    for tag in targets:
+        yield replace(tag, links=(*tag.links, *decided[tag.iri])) if tag.iri in decided else tag
 
 
 def _facts(graph: Graph, settings: Settings) -> dict[str, dict[str, dict[Any, list[Any]]]]:

@@ -48,3 +48,28 @@ def test_a_decided_tag_is_not_offered_and_shields_its_compounds(bridge):
     decided = bridge.with_decisions({"indie": "Rock", "jumptek": None})
     assert {"indie", "jumptek"}.isdisjoint(names(decided.review_order()))
     assert {tag.name for tag in decided.moved_by("rock").tags}.isdisjoint(INDIE)
+
+
+def test_a_sheet_is_in_that_order_and_an_edited_head_carries(bridge, tmp_path):
+    def subjects(**options):
+        return list(dict.fromkeys(row.subject_label for row in bridge.export(tmp_path / "a.tsv", **options)))
+
+    order = names(bridge.review_order())
+    assert subjects() == [name for name in order if name in TAGS]
+    assert subjects(heads=True) == order
+    assert bridge.with_decisions(tmp_path / "a.tsv").source_tags == bridge.source_tags
+    lines = [line.split("\t") for line in (tmp_path / "a.tsv").read_text().splitlines()]
+    header = next(line for line in lines if "object_label" in line)
+    lines[lines.index(header) + 1][header.index("object_label")] = "Jazz"
+    lines[lines.index(header) + 1][header.index("predicate_id")] = "skos:broadMatch"
+    (tmp_path / "a.tsv").write_text("\n".join(map("\t".join, lines)))
+    assert [each.tag for each in bridge.with_decisions(tmp_path / "a.tsv").assign("leeds indie")] == ["Jazz"]
+
+
+def test_a_catalogue_names_the_head_to_check_first():
+    summaries = []
+    table = [{"genre": tag} for tag in (*INDIE, *INDIE, "Jazz", "seen live")]
+    gb.Bridge.build(target=["Pop", "Jazz"]).translate_items(table, assign=True, report=summaries.append)
+    first, *others = summaries[0].doubtful
+    assert (first.tag, first.items, first.moves) == ("indie", 0, 8)
+    assert {each.tag for each in others} <= set(INDIE)

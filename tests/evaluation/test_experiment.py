@@ -4,7 +4,13 @@ import numpy as np
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
-from sklearn.metrics import average_precision_score, label_ranking_average_precision_score, roc_auc_score
+from sklearn.metrics import (
+    average_precision_score,
+    label_ranking_average_precision_score,
+    precision_recall_fscore_support,
+    roc_auc_score,
+)
+from sklearn.preprocessing import MultiLabelBinarizer
 
 from genrebridge import Bridge, InputError
 from genrebridge.evaluation import measures
@@ -39,6 +45,27 @@ def test_figures_are_those_of_fit_then_translate_scored_by_scikit_learn(result, 
             for metric in (roc_auc_score, average_precision_score, label_ranking_average_precision_score)
         ],
         abs=2e-3,
+    )
+
+
+@pytest.mark.parametrize("learner", ["kb", "ml", "map", "hierarchical"])
+def test_written_figures_are_those_of_fit_then_assign_scored_by_scikit_learn(annotations, bridge, learner):
+    counts = np.random.default_rng(0).choice([1, 50, 100], annotations.height)
+    table = annotations.with_columns(count=pl.when(system="mine").then(counts))
+    result = evaluate(table, bridge=bridge, learners=[learner], sizes="all", min_items=1)
+    if learner != "kb":
+        bridge = bridge.fit(table.filter(pl.col("fold") != "1"), learner)
+    truth, written = [], []
+    for _, rows in table.filter(fold="1").group_by("item"):
+        written.append(
+            [each.tag for each in bridge.assign(rows.filter(system="mine")["tag", "count"].rows())]
+        )
+        truth.append(list(rows.filter(system="shop")["tag"]))
+    top_1 = np.mean([bool(ours) and ours[0] in true for ours, true in zip(written, truth, strict=True)])
+    matrices = map(MultiLabelBinarizer(classes=[*TAGS, "Polka"]).fit_transform, (truth, written))
+    expected = top_1, *precision_recall_fscore_support(*matrices, average="micro")[:3]
+    assert result.trials.filter(fold="1")["top_1", "precision", "recall", "f1"].row(0) == pytest.approx(
+        expected
     )
 
 

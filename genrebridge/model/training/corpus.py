@@ -34,6 +34,8 @@ class Corpus:
     unlabelled: Rows  # the items that have source tags alone
     unlabelled_keys: pl.DataFrame
     report: CorpusReport
+    texts: tuple[Text, ...]  # the source tags as they were written
+    typed: Rows  # items by those, each row in the order typed
 
 
 def make_corpus(model: Model, annotations: pl.DataFrame) -> Corpus:
@@ -73,6 +75,8 @@ def make_corpus(model: Model, annotations: pl.DataFrame) -> Corpus:
         items[spare],
         keys.filter(spare),
         report,
+        tuple(source_texts),
+        uses.of_systems(source_names)[kept],
     )
 
 

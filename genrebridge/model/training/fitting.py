@@ -8,6 +8,7 @@ from typing import Literal
 from genrebridge.errors import InputError
 from genrebridge.model import learning
 from genrebridge.model.cooccurrence import Cooccurrence
+from genrebridge.model.learned import Learned
 from genrebridge.model.model import Model
 from genrebridge.model.training.corpus import Corpus, heavy_enough, make_corpus
 from genrebridge.model.training.report import CorpusReport
@@ -53,10 +54,14 @@ def fit_model(
         precision="paper" if precision is None else precision,
         progress=partial(progress, "fitting"),
     )
-    counts = Cooccurrence.count(
-        arrays.source_iris, arrays.target_iris, heavy_enough(corpus.items, model), corpus.labels
-    )
-    return Fitted(corpus.model.with_learning(learned, counts), corpus.report)
+    return Fitted(fitted_model(corpus.model, learned, arrays), corpus.report)
+
+
+def fitted_model(model: Model, learned: Learned, corpus: learning.Corpus) -> Model:
+    """The model with what was learned from the corpus, and with the corpus's counts."""
+    items = heavy_enough(corpus.items, model)
+    counts = Cooccurrence.count(corpus.source_iris, corpus.target_iris, items, corpus.labels)
+    return model.with_learning(learned, counts)
 
 
 def learner_input(corpus: Corpus, model: Model) -> learning.Corpus:

@@ -51,6 +51,10 @@ class Uses:
         )
         return cls(keys, {(system, tag): count for system, tag, count in texts.rows()}, matrix)
 
+    def of_systems(self, systems: Sequence[str]) -> Rows:
+        """The matrix with only these systems' columns."""
+        return self.matrix[:, np.flatnonzero([system in systems for system, _ in self.texts])]
+
     def tagged(self, found: Matches, columns: Mapping[str, int]) -> Rows:
         """Items by tags, which `columns` places by IRI. A tag counts once, at its highest weight."""
         tags = items_by_tags(

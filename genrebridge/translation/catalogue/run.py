@@ -83,7 +83,7 @@ class CatalogueRun:
             tuple(sorted(book.unknown_systems)),
             self._answers,
             self._sure,
-            doubtful_tags(book, counts, least, self._model.derivation.targets) if assigner else (),
+            doubtful_tags(book, counts, least, self._model) if assigner else (),
         )
 
     def _scores(self) -> Iterator[pl.DataFrame]:

@@ -3,15 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 from typing import NamedTuple
 
 from genrebridge.model.confidence import SURE
-from genrebridge.ontology.tags import Tag
+from genrebridge.model.model import Model
+from genrebridge.model.review_order import ReviewOrder
 from genrebridge.tables.layout import Layout
 from genrebridge.translation.catalogue.text_book import TextBook
-from genrebridge.translation.tag_book import Lookup
+from genrebridge.translation.tag_book import Entry, Lookup
 
 _MOST_DOUBTFUL = 100
+_MOST_WEIGHED = 2000  # tags, from which those are chosen
 
 
 class UnmatchedTag(NamedTuple):
@@ -23,12 +26,13 @@ class UnmatchedTag(NamedTuple):
 
 
 class DoubtfulTag(NamedTuple):
-    """A tag whose answer is written, but not sure."""
+    """A tag, or the head of several, whose answer is not sure."""
 
     tag: str
-    target: str
+    target: str | None
     confidence: float
     items: int
+    moves: int = 0  # the items on other unsure tags that a decision on it would carry to
 
 
 @dataclass(frozen=True)
@@ -44,9 +48,7 @@ class Summary:
     unknown_systems: tuple[str, ...] = ()
     answers: int = 0  # the tags assigned to all items
     sure: int = 0  # those with a confidence of 0.9 or more
-    doubtful: tuple[
-        DoubtfulTag, ...
-    ] = ()  # those to check first, by the errors that each is expected to make
+    doubtful: tuple[DoubtfulTag, ...] = ()  # by the errors that a decision on each should remove
 
     @property
     def no_match(self) -> int:
@@ -64,18 +66,36 @@ def unmatched_tags(book: TextBook, counts: Sequence[int], least: float) -> tuple
 
 
 def doubtful_tags(
-    book: TextBook, counts: Sequence[int], least: float, targets: Sequence[Tag]
+    book: TextBook, counts: Sequence[int], least: float, model: Model
 ) -> tuple[DoubtfulTag, ...]:
-    totals = Counter[tuple[str, int, float]]()
+    """A tag with nothing written is among the unmatched, and here only if a decision on it would carry."""
+    totals = Counter[Entry]()
     for _, _, lookup, count in _counted(book, counts):
-        for said in lookup.said:
-            for answer, *_ in said.answers:
-                if least <= answer.confidence < SURE:
-                    totals[said.text, answer.target, answer.confidence] += count
-    worst = sorted(totals, key=lambda key: (-totals[key] * (1 - key[2]), key))[:_MOST_DOUBTFUL]
-    return tuple(
-        DoubtfulTag(text, targets[at].name, chance, totals[text, at, chance]) for text, at, chance in worst
+        for entry, _ in () if all(said.is_target for said in lookup.said) else lookup.entries:
+            totals[entry] += count
+    sureness = {
+        entry: min((term[0].confidence for term in entry.revised.answers), default=0) for entry in totals
+    }
+    unsure = (entry for entry in totals if sureness[entry] < SURE)
+    entries = nlargest(_MOST_WEIGHED, unsure, key=lambda entry: totals[entry] * (1 - sureness[entry]))
+    order = ReviewOrder(
+        model,
+        {entry.anchored.tag.iri: totals[entry] for entry in entries},
+        tags=[entry.anchored for entry in entries],
+        answers=[entry.revised.answers for entry in entries],
     )
+    found = (
+        DoubtfulTag(
+            row.tag.name, row.target and row.target.name, row.confidence or 0, row.items, row.moves.items
+        )
+        for row in order.rows
+    )
+    worth = (
+        each
+        for each in found
+        if each.confidence < SURE and (each.moves or (each.target and each.confidence >= least))
+    )
+    return tuple(worth)[:_MOST_DOUBTFUL]
 
 
 def _counted(book: TextBook, counts: Sequence[int]) -> Iterator[tuple[str | None, str, Lookup, int]]:
