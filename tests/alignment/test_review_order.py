@@ -18,15 +18,17 @@ def names(rows):
 
 def test_a_head_that_the_source_lacks_comes_before_its_compounds(bridge):
     rows = bridge.review_order()
-    assert (rows[0].tag.name, rows[0].tag.is_unlisted, rows[0].items) == ("indie", True, 0)
-    assert {tag.name for tag in rows[0].moves.tags} >= set(INDIE)
+    head = next(row for row in rows if row.tag.name in ("indie", *INDIE))
+    assert (head.tag.name, head.tag.is_unlisted, head.items) == ("indie", True, 0)
+    assert {tag.name for tag in head.moves.tags} >= set(INDIE)
     assert set(names(rows)) >= set(TAGS)
     assert [row.gain for row in rows] == sorted((row.gain for row in rows), reverse=True)
 
 
 def test_rows_that_one_decision_covers_give_way_to_others(bridge):
-    order = names(bridge.review_order())
-    assert order.index("jumptek") < min(map(order.index, INDIE))
+    alone = bridge.review_order({"leeds indie": 1})[0]
+    covered = next(row for row in bridge.review_order() if row.tag.name == "leeds indie")
+    assert covered.gain < alone.gain / 2
 
 
 def test_items_count(bridge):
@@ -60,16 +62,16 @@ def test_a_sheet_is_in_that_order_and_an_edited_head_carries(bridge, tmp_path):
     assert bridge.with_decisions(tmp_path / "a.tsv").source_tags == bridge.source_tags
     lines = [line.split("\t") for line in (tmp_path / "a.tsv").read_text().splitlines()]
     header = next(line for line in lines if "object_label" in line)
-    lines[lines.index(header) + 1][header.index("object_label")] = "Jazz"
-    lines[lines.index(header) + 1][header.index("predicate_id")] = "skos:broadMatch"
+    row = next(line for line in lines if "indie" in line)
+    row[header.index("object_label")], row[header.index("predicate_id")] = "Jazz", "skos:broadMatch"
     (tmp_path / "a.tsv").write_text("\n".join(map("\t".join, lines)))
     assert [each.tag for each in bridge.with_decisions(tmp_path / "a.tsv").assign("leeds indie")] == ["Jazz"]
 
 
 def test_a_catalogue_names_the_head_to_check_first():
     summaries = []
-    table = [{"genre": tag} for tag in (*INDIE, *INDIE, "Jazz", "seen live")]
+    table = [{"genre": tag} for tag in (*INDIE * 100, "Jazz", "seen live")]
     gb.Bridge.build(target=["Pop", "Jazz"]).translate_items(table, assign=True, report=summaries.append)
     first, *others = summaries[0].doubtful
-    assert (first.tag, first.items, first.moves) == ("indie", 0, 8)
+    assert (first.tag, first.items, first.moves) == ("indie", 0, 400)
     assert {each.tag for each in others} <= set(INDIE)

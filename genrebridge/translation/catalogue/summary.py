@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from genrebridge.model.confidence import SURE
 from genrebridge.model.model import Model
-from genrebridge.model.review_order import ReviewOrder
+from genrebridge.model.review_order import ReviewOrder, ReviewRow
 from genrebridge.tables.layout import Layout
 from genrebridge.translation.catalogue.text_book import TextBook
 from genrebridge.translation.tag_book import Entry, Lookup
@@ -26,13 +26,13 @@ class UnmatchedTag(NamedTuple):
 
 
 class DoubtfulTag(NamedTuple):
-    """A tag, or the head of several, whose answer is not sure."""
+    """A tag, or the head of several, whose answer is worth checking."""
 
     tag: str
     target: str | None
     confidence: float
     items: int
-    moves: int = 0  # the items on other unsure tags that a decision on it would carry to
+    moves: int = 0  # the items on other tags that a decision on it would carry to
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,6 @@ def unmatched_tags(book: TextBook, counts: Sequence[int], least: float) -> tuple
 def doubtful_tags(
     book: TextBook, counts: Sequence[int], least: float, model: Model
 ) -> tuple[DoubtfulTag, ...]:
-    """A tag with nothing written is among the unmatched, and here only if a decision on it would carry."""
     totals = Counter[Entry]()
     for _, _, lookup, count in _counted(book, counts):
         for entry, _ in () if all(said.is_target for said in lookup.said) else lookup.entries:
@@ -76,26 +75,28 @@ def doubtful_tags(
     sureness = {
         entry: min((term[0].confidence for term in entry.revised.answers), default=0) for entry in totals
     }
-    unsure = (entry for entry in totals if sureness[entry] < SURE)
-    entries = nlargest(_MOST_WEIGHED, unsure, key=lambda entry: totals[entry] * (1 - sureness[entry]))
+    entries = nlargest(_MOST_WEIGHED, totals, key=lambda entry: totals[entry] * (1 - sureness[entry]))
     order = ReviewOrder(
         model,
         {entry.anchored.tag.iri: totals[entry] for entry in entries},
         tags=[entry.anchored for entry in entries],
         answers=[entry.revised.answers for entry in entries],
     )
-    found = (
+    rows = [row for row in order.rows if _is_worth_checking(row, least)][:_MOST_DOUBTFUL]
+    return tuple(
         DoubtfulTag(
             row.tag.name, row.target and row.target.name, row.confidence or 0, row.items, row.moves.items
         )
-        for row in order.rows
+        for row in rows
     )
-    worth = (
-        each
-        for each in found
-        if each.confidence < SURE and (each.moves or (each.target and each.confidence >= least))
-    )
-    return tuple(worth)[:_MOST_DOUBTFUL]
+
+
+def _is_worth_checking(row: ReviewRow, least: float) -> bool:
+    """A sure answer is if it stands for many others. One that is not written is already among the unmatched."""
+    confidence = row.confidence or 0
+    if row.moves.tags:
+        return confidence < SURE or row.gain >= 1
+    return row.target is not None and least <= confidence < SURE
 
 
 def _counted(book: TextBook, counts: Sequence[int]) -> Iterator[tuple[str | None, str, Lookup, int]]:
