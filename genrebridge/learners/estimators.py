@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from genrebridge.errors import InputError
 from genrebridge.learners.classifier import TagClassifier, prior_table
-from genrebridge.learners.examples import Matrix, Rows, collapse
+from genrebridge.learners.examples import Matrix, Rows, collapse, row_blocks
 from genrebridge.learners.metrics import defined_mean, rank_items
 from genrebridge.learners.solver import MAX_STEPS, TOLERANCE, solve
 from genrebridge.learners.solver.problem import Block, Prior, Problem, Progress, stage
@@ -120,8 +120,7 @@ class MaximumAPosteriori(_Linear):
         return float(candidates[np.argmax(np.nansum(scores, axis=0))])
 
     def _macro_auc(self, items: Rows, labels: Rows) -> float:
-        step = max(1, _SCORED_CELLS // max(1, items.shape[0]))
-        spans = [slice(start, start + step) for start in range(0, labels.shape[1], step)]
+        spans = row_blocks(labels.shape[1], items.shape[0], _SCORED_CELLS)
         areas = [rank_items(labels[:, span], self._logits(items, span)).auc() for span in spans]
         return defined_mean(np.concatenate(areas))
 

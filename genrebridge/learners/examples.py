@@ -4,15 +4,14 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias, cast
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 from scipy import sparse
-
-from genrebridge.numeric.compiling import kernel
 
 Matrix = Any  # a SciPy sparse matrix or a two-dimensional NumPy array
 Rows: TypeAlias = "sparse.csr_array[np.float32]"
 
 BLOCK_VALUES = 1 << 20
+_STRIP = 256
 
 
 @dataclass(frozen=True)
@@ -52,36 +51,29 @@ def collapse(items: Matrix, labels: Matrix) -> tuple[Rows, Outcomes]:
     # Sorting by a random projection brings equal rows together; they are then compared entry by entry.
     projection = np.asarray(rows @ np.random.default_rng(0).random(rows.shape[1]))
     order = np.lexsort((projection, np.diff(rows.indptr)))
-    starts = _run_starts(rows.indptr.astype(np.int64), rows.indices.astype(np.int32), rows.data, order)
+    ordered: Any = rows[order]
+    differs = np.ones(len(order), bool)
+    differs[1:] = np.diff((ordered[1:] != ordered[:-1]).indptr) > 0
+    starts = np.flatnonzero(differs)
     bounds = np.append(starts, len(order))
     members = sparse.csr_array((np.ones(len(order), np.float32), order, bounds), (len(starts), len(order)))
     positives = (members @ sparse.csr_array(labels, dtype=np.float32)).tocsc()
-    return rows[order[starts]], Outcomes(np.diff(bounds).astype(np.float32), positives)
+    return ordered[starts], Outcomes(np.diff(bounds).astype(np.float32), positives)
 
 
-@kernel
-def _run_starts(
-    indptr: NDArray[np.int64],
-    indices: NDArray[np.int32],
-    values: NDArray[np.float32],
-    order: NDArray[np.intp],
-) -> NDArray[np.intp]:
-    """The places in `order` whose row differs from the one before."""
-    differs = np.ones(len(order), np.bool_)
-    for place in range(1, len(order)):
-        this, last = indptr[order[place]], indptr[order[place - 1]]
-        length = indptr[order[place] + 1] - this
-        if length == indptr[order[place - 1] + 1] - last:
-            differs[place] = False
-            for k in range(length):
-                if indices[this + k] != indices[last + k] or values[this + k] != values[last + k]:
-                    differs[place] = True
-    return np.flatnonzero(differs)
+def contiguous(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
+    """As `np.ascontiguousarray`, but in strips of the last axis, so that a transpose stays in the cache."""
+    if array.flags.c_contiguous:
+        return array.astype(dtype, copy=False)
+    copy = np.empty(array.shape, dtype)
+    for start in range(0, array.shape[-1], _STRIP):
+        copy[..., start : start + _STRIP] = array[..., start : start + _STRIP]
+    return copy
 
 
-def row_blocks(rows: int, width: int) -> list[slice]:
-    """Runs of rows that hold about `BLOCK_VALUES` values each."""
-    step = max(1, BLOCK_VALUES // max(1, width))
+def row_blocks(rows: int, width: int, values: int | None = None) -> list[slice]:
+    """Runs of rows that hold about `values` values each, or else `BLOCK_VALUES`."""
+    step = max(1, (values or BLOCK_VALUES) // max(1, width))
     return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
 
 

@@ -20,6 +20,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from genrebridge.errors import InputError
+from genrebridge.learners.examples import as_rows, contiguous
 from genrebridge.numeric.compiling import kernel
 
 Truth: TypeAlias = "sparse.csr_array[Any] | sparse.csc_array[Any] | sparse.csr_matrix[Any] | NDArray[Any]"
@@ -27,7 +28,6 @@ Floats = NDArray[np.float64]
 Counts = NDArray[np.int64]
 
 _BLOCK_CELLS = 1 << 22  # scores sorted at a time
-_TILE = 512  # columns copied at a time, so that a transpose stays in the cache
 
 
 @dataclass(frozen=True)
@@ -92,9 +92,7 @@ def defined_mean(values: ArrayLike) -> float:
 
 def true_entries(truth: Truth) -> "sparse.csr_array[np.bool_]":
     """A boolean copy that stores each true entry once, and nothing else."""
-    true: sparse.csr_array[np.bool_] = sparse.csr_array(truth).astype(np.bool_)
-    true.sum_duplicates()
-    true.eliminate_zeros()
+    true: sparse.csr_array[np.bool_] = as_rows(truth).astype(np.bool_)
     return true
 
 
@@ -106,22 +104,14 @@ def _rank_rows(truth: "sparse.csr_array[Any]", scores: NDArray[Any]) -> Rankings
     counts = np.empty((4, truth.nnz), dtype=np.int64)
     step = max(16, _BLOCK_CELLS // max(length, 1))
     for first in range(0, lists if length else 0, step):
-        block = _contiguous(scores[first : first + step])
+        block = contiguous(
+            scores[first : first + step], np.float32 if scores.dtype == np.float32 else np.float64
+        )
         ordered = np.sort(block, axis=1)
         if np.isnan(ordered[:, -1]).any():
             raise InputError("the scores hold NaN, which has no rank")
         _count_ahead(block, ordered, starts[first : first + step + 1], columns, counts)
     return Rankings(length, np.diff(starts), *counts)
-
-
-def _contiguous(scores: NDArray[Any]) -> NDArray[Any]:
-    dtype = np.float32 if scores.dtype == np.float32 else np.float64
-    if scores.flags.c_contiguous:
-        return scores.astype(dtype, copy=False)
-    copy = np.empty(scores.shape, dtype=dtype)
-    for first in range(0, scores.shape[1], _TILE):
-        copy[:, first : first + _TILE] = scores[:, first : first + _TILE]
-    return copy
 
 
 @kernel

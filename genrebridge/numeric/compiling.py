@@ -26,12 +26,18 @@ def kernel(function: _Function) -> _Function:
 
 
 def inline(function: _Function) -> _Function:
-    """Compile into each kernel that calls it."""
-    return cast(_Function, _compiled(function, forceinline=True, no_cpython_wrapper=True))
+    """Compile into each kernel that calls it. It may not make or return an array, and so counts no references."""
+    return cast(_Function, _compiled(function, forceinline=True, no_cpython_wrapper=True, _nrt=False))
+
+
+def thread_count() -> int:
+    """How many threads may run kernels: one for each core, or `NUMBA_NUM_THREADS`."""
+    return int(numba.config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
 
 
 def _compiled(function: Callable[..., Any], **options: Any) -> Any:
-    return numba.njit(**options | {"error_model": "numpy", "no_cfunc_wrapper": True})(function)
+    options.update(error_model="numpy", no_cfunc_wrapper=True)
+    return numba.njit(**options)(function)
 
 
 class _Cache(NullCache):

@@ -153,8 +153,8 @@ def log1p(x: Lanes) -> Lanes:
 
 
 @kernel
-def zeros(rows: int) -> Floats:
-    """A (rows, WIDTH) array in which no row straddles a cache line."""
+def zeros(rows: int | np.intp) -> Floats:
+    """A (rows, WIDTH) array in which no row straddles a cache line. A literal `rows` would compile it again."""
     buffer = np.zeros(rows * WIDTH + 16, np.float32)
     start = np.int64(-np.int64(buffer.ctypes.data) % 64 // 4)
     return buffer[start : start + rows * WIDTH].reshape((rows, WIDTH))

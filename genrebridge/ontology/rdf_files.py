@@ -16,7 +16,7 @@ from genrebridge.limits import MAX_ENTITY_TEXT
 from genrebridge.ontology.namespaces import BASE, slug
 from genrebridge.ontology.repairs import repaired_objects, repaired_triple, valid_iri, valid_literal
 from genrebridge.tables.streams import plain_name
-from genrebridge.tables.text import read_text
+from genrebridge.tables.text import read_text, without_xml_declaration
 
 if TYPE_CHECKING:
     import rdflib
@@ -34,7 +34,6 @@ _SYNTAXES = {
     ".json": RdfFormat.JSON_LD,
 }
 _XML_START = re.compile(r"\s*<(\?xml|!|[\w.-]+(:[\w.-]+)?\s)")
-_XML_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*\?>")
 _OWL_XML_ROOT = re.compile(r"<(?![?!])(\w+:)?(\w+)[\s>]")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 _JSON_LD_KEY = re.compile(r'"@(context|graph|id)"\s*:')
@@ -127,7 +126,7 @@ def _parse(text: str, syntax: RdfFormat, base: str) -> list[Triple]:
 
 def _checked_xml(text: str) -> str:
     """Decoded XML without its declaration. It is refused if it is cut short or its entities explode."""
-    text = _XML_DECLARATION.sub("", text)
+    text = without_xml_declaration(text)
     sizes: dict[str, int] = {}
 
     def declare(name: str, _: bool, value: str | None, *__: object) -> None:

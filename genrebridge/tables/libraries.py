@@ -2,7 +2,6 @@
 
 import io
 import plistlib
-import re
 from collections.abc import Iterator, Mapping
 from xml.etree import ElementTree
 from xml.parsers.expat import ExpatError
@@ -11,19 +10,16 @@ import polars as pl
 
 from genrebridge.errors import InputError
 from genrebridge.tables.records import Record, records_frame
-from genrebridge.tables.streams import Stream
-from genrebridge.tables.text import decode
+from genrebridge.tables.streams import Stream, damaged
+from genrebridge.tables.text import decode, without_xml_declaration
 
 OPENINGS = (b"<?xml", b"<!DOCTYPEplist", b"<plist", b"<DJ_PLAYLISTS")  # without their spaces
-
-_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
 
 
 def read_library(stream: Stream) -> pl.DataFrame:
     """A row for each track, and a column for each of its fields. Playlists are left out."""
     text = decode(stream.read_all(), stream.name)
-    # The text is decoded, so the encoding that it declares no longer holds.
-    xml = _DECLARATION.sub("", text).encode()
+    xml = without_xml_declaration(text).encode()
     try:
         _, root = next(ElementTree.iterparse(io.BytesIO(xml), ["start"]))
         if root.tag not in _READERS:
@@ -32,7 +28,7 @@ def read_library(stream: Stream) -> pl.DataFrame:
     except InputError:
         raise
     except (ElementTree.ParseError, ExpatError, ValueError, AttributeError, IndexError, TypeError) as error:
-        raise InputError(f"{stream.name} is damaged or cut short: {error}", [stream.name]) from error
+        raise damaged(stream.name, error) from error
     if not tracks:
         raise InputError(f"{stream.name} has no tracks", [stream.name])
     table = records_frame(tracks, stream.name)

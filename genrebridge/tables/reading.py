@@ -20,7 +20,7 @@ from genrebridge.tables.delimited import (
 from genrebridge.tables.frames import frame_batches
 from genrebridge.tables.names import HEADER_NAMES, clean_names, find_column, fold_name, need_column
 from genrebridge.tables.records import read_json
-from genrebridge.tables.streams import Stream, display_name, open_stream, plain_name
+from genrebridge.tables.streams import Stream, damaged, display_name, open_stream, plain_name
 from genrebridge.tables.workbook import read_workbook, with_types, workbook_preamble, workbook_rows
 
 
@@ -71,7 +71,7 @@ def read_batches(
         return
     path, sheet = path_and_sheet(source)
     with open_stream(path) as stream:
-        names = HEADER_NAMES | {fold_name(name) for name in expected}
+        names = _header_names(expected)
         for batch in _file_batches(stream, plain_name(path).suffix.lower(), sheet, names):
             yield _with_clean_names(batch, stream.name)
             if progress:
@@ -81,7 +81,7 @@ def read_batches(
 def read_preamble(path: PathLike, *, expected: Iterable[str] = ()) -> list[list[str]]:
     """The rows that `read_table` skips above the header of a sheet or of delimited text, such as metadata."""
     path, sheet = path_and_sheet(path)
-    names = HEADER_NAMES | {fold_name(name) for name in expected}
+    names = _header_names(expected)
     with open_stream(path) as stream:
         if stream.peek(4) in _WORKBOOKS:
             return workbook_preamble(stream.read_all(), sheet, names, stream.name)
@@ -128,6 +128,10 @@ def path_and_sheet(source: PathLike) -> tuple[PathLike, str | None]:
     return (book, sheet) if names_sheet else (source, None)
 
 
+def _header_names(expected: Iterable[str]) -> Set[str]:
+    return HEADER_NAMES | {fold_name(name) for name in expected}
+
+
 def _file_batches(stream: Stream, suffix: str, sheet: str | None, names: Set[str]) -> Iterator[pl.DataFrame]:
     start = stream.peek(256)
     if start.startswith((b"PAR1\x15", b"ARROW1\0")) or suffix == ".parquet":
@@ -148,8 +152,7 @@ def _columnar_batches(stream: Stream, *, is_arrow: bool) -> Iterator[pl.DataFram
         table = pl.scan_ipc(content) if is_arrow else pl.scan_parquet(content)
         yield from frame_batches(table.drop("__index_level_0__", strict=False))
     except (pl.exceptions.PolarsError, OSError) as error:
-        cause = str(error).partition("\n")[0]
-        raise InputError(f"{stream.name} is damaged or cut short: {cause}", [stream.name]) from error
+        raise damaged(stream.name, error) from error
 
 
 def _with_clean_names(batch: pl.DataFrame, name: str) -> pl.DataFrame:

@@ -125,7 +125,12 @@ def refusing_damage(name: str) -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:
-        raise InputError(f"{name} is damaged or cut short: {error}", [name]) from error
+        raise damaged(name, error) from error
+
+
+def damaged(name: str, error: Exception) -> InputError:
+    cause = str(error).partition("\n")[0]
+    return InputError(f"{name} is damaged or cut short: {cause}", [name])
 
 
 @contextmanager

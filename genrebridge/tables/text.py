@@ -40,6 +40,11 @@ def decode(data: bytes, name: str = "the text") -> str:
     return b"".join(_as_utf8(iter([data]), data[:2], name)).decode()
 
 
+def without_xml_declaration(text: str) -> str:
+    """Once XML is decoded, the encoding that it declares no longer holds."""
+    return re.sub(r"\A\s*<\?xml\s[^>]*>", "", text)
+
+
 def utf8_blocks(stream: Stream) -> Iterator[bytes]:
     """What `decode` gives, as UTF-8 in blocks of whole lines, for files of any size."""
     start = stream.peek(2)

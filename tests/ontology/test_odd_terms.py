@@ -4,15 +4,18 @@ import json
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
-import pytest
 import rdflib
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from genrebridge import Bridge
+from genrebridge.ontology.rdf_files import read_triples
+from genrebridge.ontology.rdf_output import rdflib_safe
+from genrebridge.ontology.repairs import repaired_nquads
+from genrebridge.ontology.store import Graph
 
 RDF, SKOS = str(rdflib.RDF), str(rdflib.SKOS)
-NOTES = "SELECT ?text { VALUES ?p { skos:note skos:definition skos:example } ?tag ?p ?text }"
+NOTES = "SELECT ?tag ?text { VALUES ?p { skos:note skos:definition skos:example } ?tag ?p ?text }"
 
 texts = st.text("a \"'@\\<>&\n\té演\u2028\x85", max_size=6).map("x{}x".format)
 languages = st.sampled_from(
@@ -42,36 +45,42 @@ def json_ld(iri, text, mark):
     return json.dumps({"@id": iri, SKOS + "prefLabel": label, SKOS + "note": note})
 
 
-def notes_after_every_use(path):
-    bridge = Bridge.load(path).update('INSERT DATA { <urn:x:a> skos:altLabel "glorp" }')
-    bridge.export(path.with_name("graph.nq"), "graph")
-    bridge = Bridge.from_graph(bridge.graph)
-    assert bridge.translate("jazz")[0].tag == "Jazz"
-    return sorted(str(row.text) for row in Bridge.load(path).query(NOTES))
-
-
-@settings(derandomize=True, max_examples=40, deadline=None, database=None)
+@settings(derandomize=True, max_examples=200, deadline=None, database=None)
 @given(st.sampled_from([(rdf_xml, "v.rdf"), (json_ld, "v.jsonld")]), iris, texts, marks)
-def test_odd_literals_and_iris(tmp_path_factory, small_pivot, form, iri, text, mark):
-    folder, (write, name) = tmp_path_factory.mktemp("odd"), form
-    (folder / name).write_text(write(iri, text, mark), "utf-8")
-    Bridge.build({"mine": ["jazz"]}, folder / name, pivot=small_pivot).save(folder / "x.bridge")
-    assert notes_after_every_use(folder / "x.bridge") == [text]
+def test_what_is_read_is_saved_in_a_form_that_both_parsers_take(tmp_path_factory, form, iri, text, mark):
+    write, name = form
+    path = tmp_path_factory.getbasetemp() / name
+    path.write_text(write(iri, text, mark), "utf-8")
+    graph = Graph()
+    graph.add("urn:x:graph", read_triples(path))
+    saved = graph.nquads()
+    assert Graph(saved).quads("urn:x:graph") and repaired_nquads(saved) == saved
+    theirs = rdflib.Dataset(default_union=True)
+    theirs.parse(data=rdflib_safe(saved), format="nquads")
+    assert [str(note) for note in theirs.objects(None, rdflib.SKOS.note)] == [text]
 
 
-@pytest.mark.parametrize(
-    ("value", "text"),
-    [('"x"^^rdf:langString', "x"), ('"x"@ar--rtl', "x"), ("<<( <a:a> <a:b> <a:c> )>>", "<a:a> <a:b> <a:c>")],
-)
-def test_odd_turtle_in_a_file_and_in_an_update(tmp_path, small_pivot, value, text):
-    start = f'PREFIX rdf: <{RDF}> PREFIX skos: <{SKOS}> <http://ex.org/j> skos:prefLabel "Jazz"'
-    (tmp_path / "v.ttl").write_text(f"{start}; skos:note {value} .")
-    bridge = Bridge.build(target=tmp_path / "v.ttl", pivot=small_pivot)
-    bridge.update(f"INSERT DATA {{ <http://ex.org/j> skos:example {value} }}").save(tmp_path / "x.bridge")
-    assert notes_after_every_use(tmp_path / "x.bridge") == [text, text]
+def notes(bridge):
+    return sorted(str(row.text) for row in bridge.query(NOTES) if str(row.tag).startswith("http://ex.org/"))
+
+
+def test_odd_terms_in_a_file_and_in_an_update(tmp_path, small_pivot):
+    tag, odd = "<http://ex.org/j\xa0z>", '"x"^^rdf:langString, "y"@ar--rtl, <<( <a:a> <a:b> <a:c> )>>'
+    turtle = f'PREFIX rdf: <{RDF}> PREFIX skos: <{SKOS}> {tag} skos:prefLabel "Jazz"; skos:note {odd} .'
+    (tmp_path / "v.ttl").write_text(turtle, "utf-8")
+    built = Bridge.build(target=tmp_path / "v.ttl", pivot=small_pivot)
+    built.update(f"INSERT DATA {{ {tag} skos:example {odd} }}").save(tmp_path / "x.bridge")
+    bridge = Bridge.load(tmp_path / "x.bridge")
+    bridge.export(tmp_path / "graph.nq", "graph")
+    assert notes(bridge) == sorted(["x", "y", "<a:a> <a:b> <a:c>"] * 2)
+    assert len(list(bridge.graph.objects(rdflib.URIRef(tag[1:-1]), rdflib.SKOS.note))) == 3
 
 
 def test_a_bridge_that_was_saved_with_odd_literals(tmp_path):
-    saved = Path(__file__).with_name("version-1-odd-literals.bridge")
-    (tmp_path / "x.bridge").write_bytes(saved.read_bytes())
-    assert notes_after_every_use(tmp_path / "x.bridge") == ['a "@ b', "example", "note"]
+    bridge = Bridge.load(Path(__file__).with_name("version-1-odd-literals.bridge"))
+    bridge.export(tmp_path / "graph.nq", "graph")
+    assert notes(bridge.update('INSERT DATA { <urn:x:a> skos:altLabel "glorp" }')) == [
+        'a "@ b',
+        "example",
+        "note",
+    ]

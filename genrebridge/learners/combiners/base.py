@@ -10,10 +10,9 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from genrebridge.errors import InputError
+from genrebridge.learners.examples import contiguous
 
 Floats = NDArray[np.floating[Any]]
-
-_TILE = 256  # items copied at a time, so that a transpose stays in the cache
 
 
 def by_tag(scores: ArrayLike) -> NDArray[np.float32]:
@@ -25,13 +24,7 @@ def by_tag(scores: ArrayLike) -> NDArray[np.float32]:
 
 
 def _items_last(array: NDArray[Any]) -> NDArray[np.float32]:
-    moved = np.moveaxis(array, 0, -1)
-    if moved.flags.c_contiguous:
-        return moved.astype(np.float32, copy=False)
-    copy = np.empty(moved.shape, np.float32)
-    for start in range(0, len(array), _TILE):
-        copy[..., start : start + _TILE] = moved[..., start : start + _TILE]
-    return copy
+    return contiguous(np.moveaxis(array, 0, -1), np.float32)
 
 
 def training_arrays(scores: ArrayLike, labels: ArrayLike) -> tuple[NDArray[np.float32], NDArray[np.float32]]:

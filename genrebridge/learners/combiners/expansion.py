@@ -2,11 +2,11 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from genrebridge.numeric.compiling import inline, kernel
+from genrebridge.learners.weights import Indices
+from genrebridge.numeric.compiling import inline, kernel, thread_count
 from genrebridge.numeric.lanes import (
     WIDTH,
     Floats,
@@ -22,7 +22,6 @@ from genrebridge.numeric.lanes import (
 )
 
 Doubles = NDArray[np.float64]
-Indices = NDArray[np.intp]
 
 _ROWS = 32  # of lanes in a block of items, which stays in the nearest cache. Here each lane is an item
 _BLOCK = _ROWS * WIDTH
@@ -34,7 +33,7 @@ def expand(x: Floats, y: Floats, tags: Indices, weights: Floats) -> tuple[Double
 
     `x` is (tags, sources, items) and `y` is (tags, items), of zeros and ones.
     """
-    threads = min(numba.config.NUMBA_NUM_THREADS, len(tags) * y.shape[1] // _CELLS_A_THREAD)  # type: ignore[attr-defined]
+    threads = min(thread_count(), len(tags) * y.shape[1] // _CELLS_A_THREAD)
     if threads > 1:
         with ThreadPoolExecutor(threads) as pool:
             parts = np.array_split(np.arange(len(tags)), threads)

@@ -37,11 +37,10 @@ class Tile(NamedTuple):
     precision: Floats  # parameters x WIDTH
 
 
-@kernel
-def spread(basis: Floats, parameters: Floats) -> Floats:
-    """basis @ loadings: one value for each row of the basis."""
+@inline
+def spread(basis: Floats, parameters: Floats, out: Floats) -> None:
+    """out = basis @ loadings: one value for each row of the basis."""
     columns, rank = basis.shape
-    out = zeros(columns)
     for j in range(columns):
         a, b, c, d = full(0), full(0), full(0), full(0)
         for r in range(0, rank, BASIS_STEP):
@@ -50,10 +49,9 @@ def spread(basis: Floats, parameters: Floats) -> Floats:
             c += basis[j, r + 2] * load(parameters, columns + r + 2)
             d += basis[j, r + 3] * load(parameters, columns + r + 3)
         store(out, j, (a + b) + (c + d))
-    return out
 
 
-@kernel
+@inline
 def collect(basis: Floats, by_column: Floats, out: Floats) -> None:
     """Add basis.T @ by_column to the loadings of `out`."""
     columns, rank = basis.shape
@@ -71,6 +69,12 @@ def collect(basis: Floats, by_column: Floats, out: Floats) -> None:
             store(out, at + 1, b)
             store(out, at + 2, c)
             store(out, at + 3, d)
+
+
+@inline
+def _clear(values: Floats) -> None:
+    for row in range(len(values)):
+        store(values, row, full(0))
 
 
 @inline
@@ -110,17 +114,18 @@ def _scatter(design: Design, row: int, value: Lanes, sums: Floats) -> None:
 @kernel
 def multiply(design: Design, parameters: Floats, out: Floats) -> None:
     """out = A @ parameters: one value for each row."""
-    whole, tied = zeros(len(parameters)), spread(design.basis, parameters)
+    whole = zeros(len(parameters))
+    spread(design.basis, parameters, whole)
     for j in range(len(whole)):
-        store(whole, j, load(parameters, j) + (load(tied, j) if j < len(tied) else full(0)))
+        store(whole, j, load(parameters, j) + load(whole, j))
     for row in range(len(out)):
         store(out, row, _gather(design, row, whole))
 
 
-@kernel
+@inline
 def sum_rows(design: Design, by_row: Floats, out: Floats) -> None:
     """out = A.T @ by_row, but for the loadings, which are left at 0."""
-    out.fill(0)
+    _clear(out)
     for row in range(len(by_row)):
         _scatter(design, row, load(by_row, row), out)
 
@@ -132,9 +137,9 @@ def multiply_transposed(design: Design, by_row: Floats, out: Floats) -> None:
     collect(design.basis, out, out)
 
 
-@kernel
+@inline
 def multiply_gram(design: Design, curvature: Floats, parameters: Floats, out: Floats) -> None:
     """out = A.T @ (curvature * (A @ parameters)), without the loadings, in one pass over the rows."""
-    out.fill(0)
+    _clear(out)
     for row in range(len(curvature)):
         _scatter(design, row, load(curvature, row) * _gather(design, row, parameters), out)

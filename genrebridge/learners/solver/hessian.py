@@ -76,9 +76,12 @@ def _precondition(centres: Floats, scales: Floats, residual: Floats, out: Floats
 
 
 @inline
-def _multiply(tile: Tile, hessian: Hessian, direction: Floats, whole: Floats, out: Floats) -> Lanes:
+def _multiply(
+    tile: Tile, hessian: Hessian, direction: Floats, whole: Floats, tied: Floats, out: Floats
+) -> Lanes:
     """out = Hessian @ direction, in the changed variables. Returns direction · out."""
-    count, tied = len(out), spread(tile.design.basis, direction)
+    count = len(out)
+    spread(tile.design.basis, direction, tied)
     if len(tied):
         for j in range(len(tied)):
             store(whole, j, load(direction, j) + (1 - load(hessian.firmness, j)) * load(tied, j))
@@ -105,7 +108,8 @@ def solve_hessian(tile: Tile, hessian: Hessian, right: Floats, forcing: float) -
     """Solve Hessian @ x = right, until the squared residual has fallen by `forcing`. Overwrites `right`."""
     count, centres, scales = len(right), hessian.centres, hessian.scales
     solution, direction, whole, work = zeros(count), zeros(count), zeros(count), zeros(count)
-    for j in range(len(hessian.firmness)):
+    tied = zeros(len(hessian.firmness))
+    for j in range(len(tied)):
         store(work, j, 0 - load(hessian.firmness, j) * load(right, j))
     collect(tile.design.basis, work, right)
     size = _precondition(centres, scales, right, direction)
@@ -113,7 +117,7 @@ def solve_hessian(tile: Tile, hessian: Hessian, right: Floats, forcing: float) -
     for _ in range(_MAX_STEPS):
         if not any_positive(size - goal):
             break
-        length = if_less(goal, size, size / _multiply(tile, hessian, direction, whole, work), 0)
+        length = if_less(goal, size, size / _multiply(tile, hessian, direction, whole, tied, work), 0)
         for j in range(count):
             store(solution, j, load(solution, j) + length * load(direction, j))
             store(right, j, load(right, j) - length * load(work, j))
@@ -121,7 +125,7 @@ def solve_hessian(tile: Tile, hessian: Hessian, right: Floats, forcing: float) -
         keep = if_less(goal, size, size / previous, 0)
         for j in range(count):
             store(direction, j, load(work, j) + keep * load(direction, j))
-    tied = spread(tile.design.basis, solution)
+    spread(tile.design.basis, solution, tied)
     for j in range(len(tied)):
         store(solution, j, load(solution, j) - load(hessian.firmness, j) * load(tied, j))
     return solution

@@ -43,7 +43,7 @@ def evaluate(
     tile: Tile, parameters: Floats, logits: Floats, slope: Floats, curvature: Floats
 ) -> NDArray[np.float64]:
     """Each target's objective. Fills in the derivatives of each row's loss by its logit."""
-    objective, part = np.zeros(WIDTH), zeros(1)
+    objective, part = np.zeros(WIDTH), zeros(np.intp(1))
     for start in range(0, len(logits), _SUM_ROWS):
         loss = full(0)
         for row in range(start, min(start + _SUM_ROWS, len(logits))):
@@ -103,7 +103,7 @@ def minimise(tile: Tile, parameters: Floats, logits: Floats, tolerance: float, m
     is more).
     """
     count, rows = len(parameters), len(logits)
-    downhill, change, curvature, unfinished = zeros(count), zeros(rows), zeros(rows), zeros(1)
+    downhill, change, curvature, unfinished = zeros(count), zeros(rows), zeros(rows), zeros(np.intp(1))
     active = full(1)
     for _ in range(max_steps):
         objective = evaluate(tile, parameters, logits, change, curvature).astype(np.float32)

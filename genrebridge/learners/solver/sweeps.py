@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
@@ -20,6 +19,7 @@ from genrebridge.learners.solver.hessian import Hessian, hessian_at, solve_hessi
 from genrebridge.learners.solver.newton import evaluate, minimise
 from genrebridge.learners.solver.problem import Indices, Problem, Progress, Vector, stage
 from genrebridge.learners.solver.tiles import Layout
+from genrebridge.numeric.compiling import thread_count
 from genrebridge.numeric.lanes import Floats, zeros
 
 _thread_pools = cache(ThreadpoolController)
@@ -132,7 +132,7 @@ class Sweeper:
 
 @contextmanager
 def sweeping(problem: Problem, effort: Effort, progress: Progress | None) -> Iterator[Sweeper]:
-    threads = effort.threads or numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+    threads = effort.threads or thread_count()
     with one_blas_thread(), ThreadPoolExecutor(threads) as pool:
         yield Sweeper(problem, effort, pool, progress)
     if progress:

@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 from genrebridge.errors import GenrebridgeError, InputError
-from genrebridge.files import cache_folder
+from genrebridge.files import atomic_write, cache_folder
 
 _CHECKSUMS = {
     "discogs": "d1b54efcc2643c440f290497ddb54fb7f486b5c716130b36a634d8c1565c2a0b",
@@ -20,6 +20,7 @@ SOURCE = (
 )
 LICENCE = "CC BY-NC-SA 4.0 (non-commercial use only): https://creativecommons.org/licenses/by-nc-sa/4.0/"
 
+_MOST_BYTES = 1 << 24
 _log = logging.getLogger("genrebridge")
 
 
@@ -31,38 +32,39 @@ def taxonomy_path(name: str) -> Path:
     if name not in _CHECKSUMS:
         raise InputError(f"no taxonomy is called {name!r}: choose from {', '.join(TAXONOMIES)}", [name])
     path = cache_folder() / f"acousticbrainz-mediaeval2017-{name}-train.stats"
-    if not (path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == _CHECKSUMS[name]):
+    if not (path.is_file() and _is_whole(name, path.read_bytes())):
         _download(name, path)
     return path
 
 
+def _is_whole(name: str, content: bytes) -> bool:
+    return hashlib.sha256(content).hexdigest() == _CHECKSUMS[name]
+
+
 def _download(name: str, path: Path) -> None:
-    import pooch  # slow to import, and needed once
-    import requests
+    from http.client import HTTPException  # slow to import, and needed once
+    from urllib.error import HTTPError
+    from urllib.request import urlopen
 
     url = f"{(os.environ.get('GENREBRIDGE_TAXONOMY_URL') or SOURCE).rstrip('/')}/{path.name}"
-    pooch_log = pooch.get_logger()
-    level = pooch_log.level
-    pooch_log.setLevel(logging.WARNING)
     try:
-        pooch.retrieve(
-            url,
-            f"sha256:{_CHECKSUMS[name]}",
-            path.name,
-            path.parent,
-            downloader=pooch.HTTPDownloader(timeout=30),
-        )
-    except requests.RequestException as error:
-        cause = "no connection" if error.response is None else f"status {error.response.status_code}"
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise GenrebridgeError(
+            f"cannot keep the {name} taxonomy in {path.parent}: set GENREBRIDGE_CACHE to a writable folder"
+        ) from error
+    try:
+        with urlopen(url, timeout=30) as reply:
+            content = reply.read(_MOST_BYTES)
+    except (OSError, HTTPException, ValueError) as error:
+        cause = f"status {error.code}" if isinstance(error, HTTPError) else "no connection"
         raise GenrebridgeError(
             f"cannot download the {name} taxonomy ({cause}). If this machine is offline, save {url} as {path}"
         ) from error
-    except ValueError as error:
-        raise GenrebridgeError(
-            f"{url} does not match the {name} taxonomy's checksum, and was not kept"
-        ) from error
-    finally:
-        pooch_log.setLevel(level)
+    if not _is_whole(name, content):
+        raise GenrebridgeError(f"{url} does not match the {name} taxonomy's checksum, and was not kept")
+    with atomic_write(path) as stream:
+        stream.write(content)
     _log.warning(
         "Downloaded the %s taxonomy of the AcousticBrainz Genre Dataset to %s. Licence: %s",
         name,

@@ -82,7 +82,7 @@ def _read_file(path: PathLike, read_table: _TableReader) -> list[Entry]:
     if lines.is_plain_stats(filled):
         return lines.entries_from_stats(filled)
     if not lines.is_table(filled):
-        return lines.entries_from_list(filled)
+        return lines.entries_from_indented(text) or lines.entries_from_list(filled)
     if path == STANDARD_INPUT:
         raise InputError("a table that serves as a vocabulary must be a file")
     return read_table(path)

@@ -10,9 +10,9 @@ from genrebridge.limits import MAX_CONCEPTS
 from genrebridge.tables.entry import Entry
 from genrebridge.tables.names import HEADER_NAMES
 from genrebridge.tables.outlines import fields
-from genrebridge.tables.outlines.collecting import Row, too_large
+from genrebridge.tables.outlines.collecting import Collector, Row, too_large
 from genrebridge.tables.outlines.columns import entries_from_columns
-from genrebridge.tables.outlines.paths import entries_from_paths
+from genrebridge.tables.outlines.paths import SEPARATORS, entries_from_paths
 from genrebridge.tables.outlines.rows import as_iri
 
 _STATS_HEADER = "genre/subgenre\t"
@@ -33,6 +33,28 @@ def filled_lines(text: str) -> list[str]:
 def entries_from_list(lines: list[str]) -> list[Entry]:
     """One tag a line. It is not CSV: quotes and commas are part of the tag."""
     return entries_from_paths([Row(line) for line in lines])
+
+
+def entries_from_indented(text: str) -> list[Entry] | None:
+    r"""A list whose lines are indented in even steps under their parents. None for any other, or for stray spaces.
+
+    >>> [entry.path for entry in entries_from_indented("Rock\n  Punk\n  Prog\nJazz")]
+    [('Jazz',), ('Rock',), ('Rock', 'Prog'), ('Rock', 'Punk')]
+    """
+    if "\n  " not in text and "\n\t" not in text:
+        return None
+    lines = [line for line in text.expandtabs(4).split("\n") if filled_lines(line)]
+    indents = [len(line) - len(line.lstrip()) for line in lines]
+    step = next(filter(None, indents), 0)
+    if step < 2 or indents[0] or len(indents) - indents.count(0) < 2:
+        return None
+    collector, path = Collector(), tuple[str, ...]()
+    for line, indent in zip(lines, indents, strict=True):
+        if indent % step or indent // step > len(path) or any(mark in line for mark in SEPARATORS):
+            return None
+        path = (*path[: indent // step], line.strip())
+        collector.add(path, Row(path[-1]))
+    return collector.entries()
 
 
 def is_table(lines: list[str]) -> bool:

@@ -251,3 +251,18 @@ def test_real_trees_and_tables(data):
     assert paths(read_outline(artists / "annotations.tsv", "spotify")) == paths(
         read_outline(artists / "spotify.txt")
     )
+
+
+@pytest.mark.parametrize("step", ["\t", "  ", "    "])
+def test_an_indented_list_is_a_hierarchy(tmp_path, step):
+    (tmp_path / "v.txt").write_text(
+        "Rock\n>Punk\n>>Hardcore\n\n# note\nDance\n>Hardcore\n".replace(">", step)
+    )
+    paths = {" > ".join(entry.path) for entry in read_outline(tmp_path / "v.txt")}
+    assert paths == {"Rock", "Rock > Punk", "Rock > Punk > Hardcore", "Dance", "Dance > Hardcore"}
+
+
+@pytest.mark.parametrize("text", ["a\n b\n c", "a\n  b\nc", "  a\n  b\n  c", "a\n  b\n   c"])
+def test_stray_spaces_make_no_hierarchy(tmp_path, text):
+    (tmp_path / "v.txt").write_text(text)
+    assert [entry.path for entry in read_outline(tmp_path / "v.txt")] == [("a",), ("b",), ("c",)]
