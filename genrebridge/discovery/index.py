@@ -27,9 +27,8 @@ FORMAT = ArchiveFormat("index", 2)
 _KNOWLEDGE = "knowledge/"
 _UNUSED = ("graph.nq.z", "forms.nq.z")  # the members of a bridge's knowledge that no search reads
 _BATCH_CELLS = 1 << 20  # scores annotated at a time
-_REHEARSAL = (
-    "unsplittable rok, джазовая, блюграсс, dub, zydeco, neurofunk"  # it needs each table of the reader
-)
+# A query that needs each table and library of the reader.
+_REHEARSAL = "unsplittable blorpcore, джазовая щыфрюк, ダークなテクノ, neurofunk"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

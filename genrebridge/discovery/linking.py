@@ -132,7 +132,8 @@ class LabelLinker:
             *(part.word for part in said),
         ]
         mentions = dict.fromkeys(filter(None, held), shares["word-of-genre" if is_genre else "mention"])
-        mentions |= {anchor.concept: shares["mention"] for anchor in anchored.anchors}
+        genres = (anchor.concept for anchor in anchored.anchors if anchor.rule is not Rule.HINT)
+        mentions |= dict.fromkeys(genres, shares["mention"])
         mentions |= {place: shares["mention"] for each in anchored.meanings for place in each.places}
         return _Label(named, strongest(within), mentions)
 

@@ -75,7 +75,8 @@ class Examples:
         if title:
             yield title, _TITLE
         if artist and title:
-            yield from ((text, _TITLE_AND_ARTIST) for text in (self._title(item), f"{artist} {title}"))
+            yield self._title(item), _TITLE_AND_ARTIST
+            yield f"{artist} {title}" * bool(basic_words(artist)), _TITLE_AND_ARTIST
 
     def _title(self, item: int) -> str:
         artist, title = self._names.artists[item], self._names.titles[item] or self._names.items[item]

@@ -12,9 +12,10 @@ from genrebridge.discovery.search.widening import NOTHING, Fit, Sense, Widener
 from genrebridge.errors import InputError
 from genrebridge.limits import MAX_TAG_LENGTH
 from genrebridge.mapper.knowledge import Knowledge
+from genrebridge.mapper.reading.lexicon import LONGEST_PHRASE
 from genrebridge.mapper.reading.terms import Part, Role
 from genrebridge.text.lists import COMMAS, SEMICOLONS, split_once
-from genrebridge.text.words import AND, basic_words
+from genrebridge.text.words import AND, basic_words, fold
 
 Token = Phrase | Mark
 _Read = tuple[Part, Sense]
@@ -32,6 +33,7 @@ class QueryReader:
         self._widener, self._phrases = Widener(links, knowledge), QueryPhrases(links, knowledge)
         self._examples, self._second_reading = examples, links.parameters.number("search-second-reading")
         self._likenesses = {" ".join(basic_words(word)) for word in links.likenesses}
+        self._likeness_words = [tuple(each.split()) for each in self._likenesses]
         self._idle = {" ".join(basic_words(word)) for word in links.requests} | self._likenesses
 
     def read(self, text: str) -> Query:
@@ -49,8 +51,8 @@ class QueryReader:
         while at < len(words) and not (at == 0 and self._is_label(text)):
             size = self._likeness_at(words, at)
             is_listed = at > 0 and last_example >= at - 1 and self._continues(words, at, last_example)
-            found = self._examples.at(words[at + size :], self._is_tag) if size or is_listed else None
-            if found:
+            is_tag = self._is_tag if size else self._is_word
+            if (size or is_listed) and (found := self._examples.at(words[at + size :], is_tag)):
                 yield from self._clauses(" ".join(words[start:at]), unknown)
                 term, length = found
                 yield Phrase(Kind.EXAMPLE, term, term)
@@ -62,9 +64,8 @@ class QueryReader:
 
     def _likeness_at(self, words: Sequence[str], at: int) -> int:
         """How many words from here say `like`."""
-        sizes = range(max(len(each.split()) for each in (*self._likenesses, "")), 0, -1)
-        runs = (run for size in sizes if all(map(basic_words, run := words[at : at + size])))
-        return next((len(run) for run in runs if " ".join(basic_words(" ".join(run))) in self._likenesses), 0)
+        ahead = tuple(map(fold, words[at : at + LONGEST_PHRASE]))
+        return max((len(each) for each in self._likeness_words if ahead[: len(each)] == each), default=0)
 
     def _continues(self, words: Sequence[str], at: int, last_example: int) -> bool:
         """Whether another example may start here with no `like` of its own: after `or`, `and` or a comma."""
@@ -77,7 +78,7 @@ class QueryReader:
         for place, clause in enumerate([text] if not items or self._is_label(text) else items):
             yield from [Mark.COMMA] * bool(place)
             if (sense := self._widener.by_name(clause)).fit is Fit.EXACT:
-                yield self._phrase(self._phrases.plain(" ".join(basic_words(clause))), sense, clause)
+                yield self._phrase(self._part(clause), sense, clause)
             else:
                 yield from self._clause(clause, unknown)
         yield from [Mark.COMMA] * text.endswith(COMMAS + SEMICOLONS)
@@ -150,10 +151,7 @@ class QueryReader:
             return whole
         parts = [self._condition(*half, denied=denied) for half in halves]
         both = joined([each for each in parts if each], needs_all=True)
-        is_repeated = sense.fit > Fit.KINDS and any(
-            not sense.tags.keys().isdisjoint(each.tags) for _, each in halves
-        )
-        if whole is None or is_repeated:
+        if whole is None or sense.fit is Fit.BROADER:  # the halves say more than a genre above them
             return both
         weight = self._second_reading if sense.fit is Fit.EXACT else 1
         return Joint((whole, Joint((both,), needs_all=True, weight=weight)), needs_all=False)
@@ -167,8 +165,11 @@ class QueryReader:
             if sense.fit is Fit.EXACT and any(each.tags.keys() == sense.tags.keys() for _, each in read):
                 continue
             # The genre comes first only before a word that is none: `techno hypnotic`.
-            for (_, label), (head, genre) in [(first, last)] if last[0].genre else [(last, first)]:
-                if label.fit <= farthest and head.genre and (genre.tags or self._halves(head, NOTHING)):
+            for (word, label), (head, genre) in [(first, last)] if last[0].genre else [(last, first)]:
+                is_label = label.fit <= farthest or (
+                    label.fit is Fit.MENTIONS < sense.fit and word.roles & Role.DESCRIPTOR
+                )
+                if is_label and head.genre and (genre.tags or self._halves(head, NOTHING)):
                     return read
         return ()
 
@@ -176,8 +177,15 @@ class QueryReader:
         return self._widener.by_name(text).fit is Fit.EXACT
 
     def _is_tag(self, text: str) -> bool:
-        """Whether a text is more likely meant as a label or a genre than as a title."""
-        return self._is_label(text) or bool(self._phrases.plain(" ".join(basic_words(text))).genre)
+        """Whether a text is more likely meant as a label, or a genre among the labels, than as a title."""
+        return self._is_label(text) or self._widener.of(self._part(text)).fit <= Fit.KINDS
+
+    def _part(self, text: str) -> Part:
+        return self._phrases.plain(" ".join(basic_words(text)))
+
+    def _is_word(self, text: str) -> bool:
+        """Where no `like` stands before a text, any word that the lexicon knows is no title."""
+        return self._is_label(text) or bool(self._part(text).roles & ~Role.QUALIFIER)
 
 
 def _is_phrase(item: _Read | Mark) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from genrebridge.discovery.search.links import Links, Weights, scaled, strongest
@@ -15,6 +15,7 @@ from genrebridge.text.labels import SPELLINGS, LabelIndex, punctuation
 from genrebridge.text.words import AND, form_of, joined_words, singular
 
 _MOST_TAGS = 64  # for one phrase, so that a search stays quick
+_REMEMBERED = 1 << 12
 
 
 class Fit(IntEnum):
@@ -41,16 +42,17 @@ class Widener:
         self._links, self._knowledge = links, knowledge
         self._shares = links.parameters.numbers("search")
         self._pivot_names = Names(knowledge)
+        self.by_name, self.of = lru_cache(_REMEMBERED)(self._by_name), lru_cache(_REMEMBERED)(self._of)
         self._names = LabelIndex(
             list(links.names), lambda name, _: [(name, 0)], (*SPELLINGS, self._unordered)
         )
 
-    def by_name(self, text: str) -> Sense:
+    def _by_name(self, text: str) -> Sense:
         """The tags for a text that is a label, or an alias that the labels' vocabulary gives."""
         tags = strongest(self._links.names[name] for name in self._names.find(text))
         return self._sense(tags, Fit.BROADER)
 
-    def of(self, part: Part) -> Sense:
+    def _of(self, part: Part) -> Sense:
         listed = self.by_name(part.text)
         if listed.fit is Fit.EXACT:
             return listed
