@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     from genrebridge.alignment.comparison import Comparison
     from genrebridge.alignment.decisions import DecisionSource
     from genrebridge.alignment.formats.pairs import Alignment
-    from genrebridge.alignment.review_order import Moved, ReviewRow
     from genrebridge.model.training.fitting import Precision
     from genrebridge.model.training.report import CorpusReport
     from genrebridge.tables.items import Annotations
@@ -249,28 +248,17 @@ class Bridge:
 
         return Bridge(decide(self.model, decisions, accept_all=accept_all, skip_unknown=skip_unknown))
 
-    def alignment(self, *, all_pairs: bool = False) -> "Alignment":
-        """Typed pairs from the source tags to the target's, with a `NoMatch` for a tag that has none."""
-        from genrebridge.alignment.aligning import align
+    def alignment(self, *, all_pairs: bool = False, similarity: bool = False) -> "Alignment":
+        """Typed pairs from the source tags to the target's, with a `NoMatch` for a tag that has none.
 
-        return align(self.model, all_pairs=all_pairs)
-
-    def review_order(self, counts: Mapping[str, int] | None = None) -> "list[ReviewRow]":
-        """The undecided source tags and their heads, by the errors that a decision on each should remove.
-
-        `counts` gives the items on each tag, listed in a source or not, in place of the sources' own tags.
+        With `similarity`, each pair has the prior's weight, as in an export.
         """
-        from genrebridge.alignment.review_order import review_order
+        from genrebridge.alignment.aligning import align
+        from genrebridge.alignment.measures import BridgeMeasures
 
-        return review_order(self.model, counts).rows
-
-    def moved_by(
-        self, tag: str, counts: Mapping[str, int] | None = None, *, system: str | None = None
-    ) -> "Moved":
-        """The other tags that a decision on this one would move, and the items on them."""
-        from genrebridge.alignment.review_order import review_order
-
-        return review_order(self.model, counts).moved_by_text(tag, system)
+        return align(
+            self.model, all_pairs=all_pairs, measures=BridgeMeasures(self.model) if similarity else None
+        )
 
     def export(
         self, path: PathLike, format: str | None = None, *, syntax: str | None = None, **options: Any

@@ -6,65 +6,95 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from genrebridge.alignment.formats.clashes import repair
-from genrebridge.alignment.formats.pairs import Alignment, NoMatch, Pair, Relation, Row
+from genrebridge.alignment.formats.pairs import Alignment, NoMatch, Pair, Relation, Row, is_accepted
 from genrebridge.alignment.measures import BridgeMeasures
 from genrebridge.alignment.naming import scheme_iris, set_metadata
 from genrebridge.alignment.overruling import within_denials
 from genrebridge.alignment.relations.anchors import anchor_pairs
 from genrebridge.alignment.relations.links import Links
-from genrebridge.alignment.relations.proposals import Proposal
-from genrebridge.alignment.relations.typing import propose
+from genrebridge.alignment.relations.proposals import propose
 from genrebridge.alignment.stored import stored_decisions
 from genrebridge.model.model import Model
 from genrebridge.ontology.namespaces import DBR, PIVOT_GRAPH
 from genrebridge.ontology.tags import Tag
-from genrebridge.translation.assignment import least_confidence
 
 _RANK = {relation: rank for rank, relation in enumerate(Relation)}
-_ALIGNED: WeakKeyDictionary[Model, dict[bool, Alignment]] = WeakKeyDictionary()  # a model never changes
+# A model never changes. The keys say whether all pairs are in, and whether they are weighed.
+_ALIGNED: WeakKeyDictionary[Model, dict[tuple[bool, bool], Alignment]] = WeakKeyDictionary()
 
 
 def align(model: Model, *, all_pairs: bool = False, measures: BridgeMeasures | None = None) -> Alignment:
-    """At least one row for each source tag: its pairs, the best first, or else a `NoMatch`.
+    """At least one row for each source tag: its decisions, its answers and its further pairs, or else a `NoMatch`.
 
-    A source that came from an item table is listed by frequency, with just the best proposal for each tag
-    unless `all_pairs` is set.
+    A source that came from an item table is listed by frequency, and has further pairs only with `all_pairs`.
+    With `measures`, each pair has the prior's weight as its similarity.
     """
-    known = _ALIGNED.setdefault(model, {})
-    if all_pairs not in known:
-        known[all_pairs] = _align(model, measures or BridgeMeasures(model), all_pairs)
-    return known[all_pairs]
+    known, key = _ALIGNED.setdefault(model, {}), (all_pairs, measures is not None)
+    if key not in known:
+        known[key] = (
+            _weighed(align(model, all_pairs=all_pairs), model, measures)
+            if measures
+            else _align(model, all_pairs)
+        )
+    return known[key]
 
 
-def _align(model: Model, measures: BridgeMeasures, all_pairs: bool) -> Alignment:
-    derivation = model.derivation
-    tags = {tag.iri: tag for tag in derivation.sources}
-    decisions = [
-        replace(row, reviewed=True, subject_label=tags[row.subject].name)
-        for row in stored_decisions(model)
-        if not row.denies
-        and row.subject in tags
-        and (isinstance(row, NoMatch) or row.object in derivation.target_index)
-    ]
-    vocabularies = _vocabularies(tags.values())
-    proposed = [
-        _pair(proposal)
-        for each in vocabularies
-        for proposal in propose(model, model.anchored(each), least_confidence(model, None))
-    ]
-    proposed = list(within_denials(proposed, stored_decisions(model)))
-    background = Links(model.graph).background((*derivation.sources, *derivation.targets), decisions)
-    kept, dropped = repair([*Alignment(tuple(decisions)).pairs, *proposed], background)
-
+def _align(model: Model, all_pairs: bool) -> Alignment:
+    derivation, stored = model.derivation, stored_decisions(model)
+    decisions = sorted(_named(stored, model), key=_order)
+    decided = {(row.subject, row.object) for row in decisions if isinstance(row, Pair)}
+    answers: list[Pair] = []
+    further: list[Pair] = []
+    brief: set[str] = set()  # the tags that show no further pairs
+    for tags in _vocabularies(derivation.sources):
+        for each in propose(model, model.anchored(tags)):
+            answers += (pair for pair in each.answers if (pair.subject, pair.object) not in decided)
+            further += each.further
+        brief.update(tag.iri for tag in (tags if not all_pairs and _is_counted_list(tags) else ()))
+    written = {(pair.subject, pair.object) for pair in answers}
+    kept, dropped = repair(
+        [*Alignment(tuple(decisions)).pairs, *within_denials([*answers, *further], stored)],
+        Links(model.graph).background((*derivation.sources, *derivation.targets), decisions),
+        needed=lambda pair: (pair.subject, pair.object) in written,
+    )
     found: dict[str, list[Row]] = defaultdict(list)
-    for row in (*kept, *(row for row in decisions if isinstance(row, NoMatch) or row.negated)):
+    for pair in kept:
+        if (
+            pair.reviewed
+            or pair.subject not in brief
+            or pair.subject not in found
+            or (pair.subject, pair.object) in written
+        ):
+            found[pair.subject].append(pair)
+    for row in (row for row in decisions if not is_accepted(row)):
         found[row.subject].append(row)
-    for tag in tags.values():
-        found[tag.iri] = sorted((_weighed(row, tag, model, measures) for row in found[tag.iri]), key=_order)
-    for tag in (tag for each in vocabularies if not all_pairs and _is_counted_list(each) for tag in each):
-        found[tag.iri] = _best_only(found[tag.iri])
     metadata = set_metadata(model)
     return Alignment(tuple(_listed(model, found, metadata.object_source)), metadata, tuple(dropped))
+
+
+def _named(decisions: Iterable[Row], model: Model) -> Iterator[Row]:
+    """The decisions that fix a score between the bridge's present tags, with their names."""
+    derivation = model.derivation
+    sources = {tag.iri: tag for tag in derivation.sources}
+    for row in decisions:
+        if row.subject in sources and not row.denies:
+            row = replace(row, reviewed=True, subject_label=sources[row.subject].name)
+            if isinstance(row, NoMatch):
+                yield row
+            elif row.object in derivation.target_index:
+                yield replace(row, object_label=derivation.targets[derivation.target_index[row.object]].name)
+
+
+def _weighed(alignment: Alignment, model: Model, measures: BridgeMeasures) -> Alignment:
+    rows, places = list(alignment.rows), defaultdict(list)
+    for place, row in enumerate(rows):
+        if isinstance(row, Pair):
+            places[row.subject].append((place, row.object))
+    for tag in model.derivation.sources:  # the order in which weights are computed
+        for place, target in places[tag.iri]:
+            weight = min(max(measures.prior(tag, target), 0.0), 1.0)
+            rows[place] = replace(rows[place], similarity=round(weight, 3))
+    return replace(alignment, rows=tuple(rows))
 
 
 def align_anchors(model: Model) -> Alignment:
@@ -102,39 +132,10 @@ def _is_counted_list(tags: Sequence[Tag]) -> bool:
     return any(tag.count is not None for tag in tags) and not any(tag.parents for tag in tags)
 
 
-def _pair(proposal: Proposal) -> Pair:
-    source, target = proposal.source.tag, proposal.target.tag
-    return Pair(
-        source.iri,
-        proposal.relation,
-        target.iri,
-        subject_label=source.name,
-        object_label=target.name,
-        confidence=round(proposal.confidence, 2),
-        justification=proposal.justification,
-        comment=proposal.reason,
-    )
-
-
-def _weighed(row: Row, source: Tag, model: Model, measures: BridgeMeasures) -> Row:
-    if isinstance(row, NoMatch):
-        return row
-    target = model.derivation.targets[model.derivation.target_index[row.object]]
-    weight = min(max(measures.prior(source, row.object), 0.0), 1.0)
-    return replace(row, object_label=target.name, similarity=round(weight, 3))
-
-
 def _order(row: Row) -> tuple[object, ...]:
     if isinstance(row, NoMatch):
         return (False,)
     return row.negated, _RANK[row.relation], -(row.confidence or 0), -(row.similarity or 0), row.object
-
-
-def _best_only(rows: list[Row]) -> list[Row]:
-    """All decisions, and the best proposal unless one of them already gives the answer."""
-    decided = [row for row in rows if row.reviewed]
-    answered = any(isinstance(row, NoMatch) or not row.negated for row in decided)
-    return decided if answered else [*(row for row in rows if not row.reviewed)][:1] + decided
 
 
 def _listed(model: Model, found: Mapping[str, list[Row]], object_source: str) -> Iterator[Row]:
@@ -145,7 +146,15 @@ def _listed(model: Model, found: Mapping[str, list[Row]], object_source: str) ->
             rows = found.get(tag.iri, [])
             if all(isinstance(row, Pair) and row.negated for row in rows):
                 rows = [NoMatch(tag.iri, subject_label=tag.name), *rows]
+            scheme = schemes[tag.system]
             for row in rows:
-                yield replace(
-                    row, subject_source=schemes[tag.system], object_source=object_source, items=tag.count
+                is_said = (row.subject_source, row.object_source, row.items) == (
+                    scheme,
+                    object_source,
+                    tag.count,
+                )
+                yield (
+                    row
+                    if is_said
+                    else replace(row, subject_source=scheme, object_source=object_source, items=tag.count)
                 )

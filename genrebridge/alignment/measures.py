@@ -1,10 +1,10 @@
 """The numbers that a bridge holds about pairs of tags."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from genrebridge.alignment.relations.usage import FEWEST_ITEMS, Overlap
+from genrebridge.model.cooccurrence import Counts
 from genrebridge.model.decisions import NO_MATCH, REJECTED
 from genrebridge.model.model import Model
 from genrebridge.numeric.arrays import Dense
@@ -12,7 +12,6 @@ from genrebridge.ontology.tags import Tag
 
 _CELLS_IN_A_BLOCK = 8_000_000
 _STRONGEST = 5
-_LEAST_SHARE = 0.3  # of either tag's items: below it, the data proposes nothing
 
 
 class BridgeMeasures:
@@ -24,7 +23,6 @@ class BridgeMeasures:
         self._position = {tag.iri: position for position, tag in enumerate(derivation.sources)}
         self._block_size = max(1, _CELLS_IN_A_BLOCK // len(derivation.targets))
         self._blocks: dict[bool, tuple[int, Dense]] = {}
-        self._together: tuple[str, dict[int, int]] = ("", {})
 
     def prior(self, source: Tag, target: str) -> float:
         return float(self._row(source, learned=False)[self._derivation.target_index[target]])
@@ -40,34 +38,11 @@ class BridgeMeasures:
         seen = learned is not None and learned.has_seen(source.iri)
         return self._largest(self._row(source, learned=True), 0.0) if seen else {}
 
-    def companions(self, source: Tag) -> Iterable[str]:
+    def overlap(self, source: Tag, target: str) -> Counts | None:
+        """The counts of a pair whose tags were both in the annotations."""
         counts = self._model.cooccurrence
-        if counts is None or (row := counts.source_index.get(source.iri)) is None:
-            return ()
-        span = slice(*counts.together.indptr[row : row + 2])
-        columns, both = counts.together.indices[span], counts.together.data[span]
-        fewer = np.minimum(counts.source_counts[row], counts.target_counts[columns])
-        iris = (
-            counts.targets[column]
-            for column in columns[both >= np.maximum(FEWEST_ITEMS, _LEAST_SHARE * fewer)]
-        )
-        return [iri for iri in iris if iri in self._derivation.target_index]
-
-    def overlap(self, source: Tag, target: str) -> Overlap | None:
-        counts = self._model.cooccurrence
-        if counts is None:
-            return None
-        row, column = counts.source_index.get(source.iri), counts.target_index.get(target)
-        if row is None or column is None:
-            return None
-        if self._together[0] != source.iri:  # one cell of a sparse matrix costs as much as its row
-            span = slice(*counts.together.indptr[row : row + 2])
-            cells = zip(
-                counts.together.indices[span].tolist(), counts.together.data[span].tolist(), strict=True
-            )
-            self._together = source.iri, dict(cells)
-        both = self._together[1].get(column, 0)
-        return Overlap(both, int(counts.source_counts[row]), int(counts.target_counts[column]), counts.items)
+        is_seen = counts and source.iri in counts.source_index and target in counts.target_index
+        return counts.of(source.iri, target) if counts and is_seen else None
 
     def _largest(self, row: Dense, floor: float) -> dict[str, float]:
         rank = max(len(row) - _STRONGEST, 0)

@@ -25,8 +25,9 @@ def vocabulary_prefixes(model: Model) -> dict[str, str]:
     """By name, the namespace that most of each vocabulary's tags are in."""
     derivation = model.derivation
     namespaces: dict[str, Counter[str]] = defaultdict(Counter)
+    own = {name: vocabulary_iri(name) + "/" for name in derivation.settings.systems}
     for tag in (*derivation.targets, *derivation.sources):
-        minted = vocabulary_iri(tag.system) + "/"
+        minted = own[tag.system]
         namespaces[tag.system][minted if tag.iri.startswith(minted) else namespace_of(tag.iri)] += 1
     commonest = {name: counts.most_common(1)[0][0] for name, counts in namespaces.items()}
     return {name: namespace for name, namespace in commonest.items() if namespace != GENRE}

@@ -10,6 +10,7 @@ from pyoxigraph import NamedNode
 from genrebridge.alignment.aligning import align, align_anchors
 from genrebridge.alignment.formats.pairs import Alignment, Entry, NoMatch, Pair, Remark, Row, SetMetadata
 from genrebridge.alignment.formats.records import as_remark, row_iris
+from genrebridge.alignment.measures import BridgeMeasures
 from genrebridge.alignment.naming import ALIGNMENTS
 from genrebridge.alignment.overruling import statement_of
 from genrebridge.alignment.review_order import ReviewOrder, in_review_order
@@ -67,7 +68,11 @@ def published(
     order = ReviewOrder(model).rows if for_review else []
     if options.heads:
         model = model.with_source_tags(row.tag for row in order if row.tag.is_unlisted)
-    whole = align_anchors(model) if options.anchors else align(model, all_pairs=options.all_pairs)
+    whole = (
+        align_anchors(model)
+        if options.anchors
+        else align(model, all_pairs=options.all_pairs, measures=BridgeMeasures(model))
+    )
     ledger = Ledger() if options.anchors or not as_filed else ledger_of(model)
     sources = model.derivation.settings.sources
     if options.system not in (None, *sources):

@@ -6,14 +6,17 @@ from typing import NamedTuple
 
 from genrebridge.mapper.anchored import AnchoredTag, Rule
 from genrebridge.mapper.derivation import Derivation
+from genrebridge.mapper.reading.terms import Role
 from genrebridge.ontology.tags import Tag
 from genrebridge.text.labels import Key, LabelIndex, folded, squeezed
+from genrebridge.text.words import singular
 
 # The score of each likeness. The gaps leave room for the graph to break ties.
 SAME_LINK = 0.99
 SAME_TEXT = 0.98
 SAME_SPELLING = 0.96
 SAME_FORM = 0.93
+SAME_ALIAS_AND_CONCEPT = 0.91
 SAME_CONCEPT = 0.90
 
 _BY_TIER = (SAME_TEXT, SAME_SPELLING, SAME_FORM)
@@ -34,7 +37,7 @@ class Counterparts:
         for position, target in enumerate(targets):
             for form in self._forms(target) if target.is_music else ():
                 self._by_form[form].append(position)
-            for iri in _identities(target.tag):
+            for iri in identities(target.tag, "exact", "close"):
                 self._by_link[iri].append(position)
 
     def of(self, source: AnchoredTag) -> dict[int, Counterpart]:
@@ -48,7 +51,7 @@ class Counterparts:
         return found
 
     def _matches(self, source: AnchoredTag) -> Iterator[tuple[int, float, bool]]:
-        for iri in _identities(source.tag):
+        for iri in sorted(identities(source.tag, "exact", "close")):
             yield from ((position, SAME_LINK, False) for position in self._by_link.get(iri, ()))
         for text, _, preferred in source.tag.labels:
             for positions, tier, rank in self._by_label.matches(text):
@@ -70,6 +73,13 @@ class Counterparts:
                 for text, code, preferred in anchored.tag.labels
                 if preferred
             )
+        if not anchored.named:
+            term, *others = anchored.reading.terms
+            if not (term.head or others) and all(
+                part.genre or part.roles & Role.FILLER for part in term.asides
+            ):
+                forms.add(term._replace(asides=()).form)  # its brackets only say what it is: `boston (dance)`
+            forms |= {" ".join(map(singular, form.split())) for form in forms}
         return forms - {""}
 
     def _are_namesakes(self, source: AnchoredTag, target: AnchoredTag) -> bool:
@@ -97,5 +107,6 @@ class Counterparts:
         return not any(path and path.steps <= (ours.rule is not Rule.PARENT) for path in paths)
 
 
-def _identities(tag: Tag) -> list[str]:
-    return [tag.iri, *(iri for kind, iri in tag.links if kind in ("exact", "close"))]
+def identities(tag: Tag, *kinds: str) -> set[str]:
+    """The tag's own IRI, and those that it has links of these kinds to."""
+    return {tag.iri, *(iri for kind, iri in tag.links if kind in kinds)}

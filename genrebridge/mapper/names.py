@@ -32,7 +32,7 @@ class Named(NamedTuple):
     """What one form names."""
 
     genres: tuple[str, ...] = ()  # the likeliest first
-    is_preferred: bool = False  # it is their own name, not an alias
+    is_redirect: bool = False  # an encyclopaedia only sends the reader on to them, so it may be narrower
     places: tuple[str, ...] = ()
     suggested: tuple[str, ...] = ()
 
@@ -57,7 +57,7 @@ class Names:
             )
             self.of_form[form] = Named(
                 tuple(sorted(by_link[gb.preferredForm]) or aliased),
-                bool(by_link[gb.preferredForm]),
+                bool(by_link[gb.redirectForm]) and not by_link[gb.preferredForm],
                 tuple(sorted(by_link[gb.placeForm])),
                 tuple(sorted(genre for genre in by_link[gb.suggestedBy] if genre in genres)),
             )

@@ -54,6 +54,11 @@ def study_pivot(nquads: bytes, lexicon_members: Members, mapping: str) -> Knowle
     index = [
         *((name.concept, _LINKS[name.kind], form_node(form)) for name, form in formed),
         *((concept, gb.knownAs, other) for concept, other in graph.rows("graph/pivot-identities")),
+        *(
+            (name.concept, gb.redirectForm, form_node(form))
+            for name, form in formed
+            if name.kind == skos.hiddenLabel
+        ),
         *(_compositions(forms, lexicon) if mapping != "paper" else ()),
     ]
     graph.add(FORMS_GRAPH, _form_statements(formed, labels, lexicon))

@@ -7,7 +7,13 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
-from genrebridge.mapper.counterparts import SAME_CONCEPT, SAME_FORM, SAME_LINK, Counterparts
+from genrebridge.mapper.counterparts import (
+    SAME_ALIAS_AND_CONCEPT,
+    SAME_CONCEPT,
+    SAME_FORM,
+    SAME_LINK,
+    Counterparts,
+)
 from genrebridge.mapper.coverage import Cover, Coverage
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.paths import Path
@@ -111,12 +117,32 @@ class Placer:
                 and not whole[0].path.steps
             ):
                 return [[Placement(tag.whole, tag.whole.senses[0], whole)]]
+        if tag.parents and not any(each.routes for term in terms for each in term):
+            return self._by_ancestors(tag) or terms
         return terms
 
     def home(self, genre: str) -> int | None:
         """The nearest target tag that covers a genre or lies above it."""
         plain = [each for each in self._reached(genre) if not (each[1].conditions or each[1].places)]
         return max(plain, key=lambda each: each[0].strength * each[1].strength)[1].target if plain else None
+
+    def _by_ancestors(self, tag: AnchoredTag) -> Placements:
+        """Where the pivot knows nothing of a branch: the counterpart of the tag's nearest ancestor that has one."""
+        for steps, generation in enumerate(tag.lineage if tag.is_music else ()):
+            if same := [route for above in generation for route in self._same(above)[:1]]:
+                strength = (
+                    self._starts["parent"] * self._derivation.parameters.number("step-subgenre") ** steps
+                )
+                return [
+                    [
+                        Placement(
+                            tag.meaning,
+                            None,
+                            _strongest([Route(each.target, strength, Way.PARENT) for each in same]),
+                        )
+                    ]
+                ]
+        return []
 
     def _same(self, tag: AnchoredTag) -> list[Route]:
         """The target tags that have the tag's name or link. With any, those that are its genre too."""
@@ -134,7 +160,8 @@ class Placer:
             return []
         for cover in self._coverage.covers.get(meaning.senses[0], ()) if meaning and meaning.named else ():
             if cover.is_exact and (cover.target not in routes or routes[cover.target].by_alias):
-                routes[cover.target] = Route(cover.target, SAME_CONCEPT, Way.SAME_GENRE)
+                level = SAME_ALIAS_AND_CONCEPT if cover.target in routes else SAME_CONCEPT
+                routes[cover.target] = Route(cover.target, level, Way.SAME_GENRE)
         if len(routes) < 2:
             return [route for route in routes.values() if route.way is not Way.SAME_GENRE]
         return sorted(routes.values(), key=lambda route: self._preference(tag, route), reverse=True)

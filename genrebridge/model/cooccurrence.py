@@ -51,23 +51,39 @@ class Cooccurrence:
 
     def of(self, source: str, target: str) -> Counts:
         row, column = self.source_index.get(source), self.target_index.get(target)
+        columns, both = self._row(row)
         return Counts(
-            0 if row is None or column is None else int(self.together[row, column]),
+            0 if column is None else int(both[columns == column].sum()),
             0 if row is None else int(self.source_counts[row]),
             0 if column is None else int(self.target_counts[column]),
             self.items,
         )
 
+    def companions(self, source: str, share: float) -> list[tuple[str, Counts]]:
+        """The target tags that stood with a source tag on this share of the rarer one's items."""
+        if (row := self.source_index.get(source)) is None:
+            return []
+        columns, both = self._row(row)
+        own = int(self.source_counts[row])
+        kept = both >= share * np.minimum(own, self.target_counts[columns])
+        return [
+            (self.targets[column], Counts(count, own, int(self.target_counts[column]), self.items))
+            for column, count in zip(columns[kept].tolist(), both[kept].tolist(), strict=True)
+        ]
+
     def shares(self, source: str) -> tuple[int, dict[str, float]]:
         """The items with a source tag, and for each target tag its count beside that of the commonest."""
         if (row := self.source_index.get(source)) is None:
             return 0, {}
-        span = slice(*self.together.indptr[row : row + 2])
-        both = self.together.data[span]
-        targets = (self.targets[column] for column in self.together.indices[span].tolist())
+        columns, both = self._row(row)
+        targets = (self.targets[column] for column in columns.tolist())
         return int(self.source_counts[row]), dict(
             zip(targets, (both / both.max(initial=1)).tolist(), strict=True)
         )
+
+    def _row(self, row: int | None) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        span = slice(0) if row is None else slice(*self.together.indptr[row : row + 2].tolist())
+        return self.together.indices[span], self.together.data[span]
 
     def members(self) -> dict[str, Member]:
         return {

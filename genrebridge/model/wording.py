@@ -42,6 +42,8 @@ def _reason(derivation: Derivation, placement: Placement) -> str:
     meaning, _, (route, *_) = placement
     if route.way is Way.CARRIED:
         return f"your decision on {route.decided_on}"
+    if route.way is Way.PARENT and not route.path:
+        return f"filed under {derivation.targets[route.target].label}"
     assert route.path and meaning
     start, end = (derivation.knowledge.label(each.end) for each in (route.path.stops()[0], route.path))
     if route.way is Way.BROADER and meaning.rule is Rule.HINT:

@@ -34,7 +34,7 @@ def test_a_reference_about_other_vocabularies_is_refused(run, shop_file, tmp_pat
     assert result.code == 1 and "no pair between" in result.err
 
 
-@pytest.mark.parametrize(("name", "baseline", "floor"), [("diabolo", 0.827, 0.87), ("itema3", 0.882, 0.882)])
+@pytest.mark.parametrize(("name", "baseline", "floor"), [("diabolo", 0.827, 0.9), ("itema3", 0.882, 1.0)])
 def test_doremus(doremus, data, name, baseline, floor):
     result = doremus[name].compare(data / "doremus" / f"genres_iaml_{name}_valide.rdf")
     assert result.baseline.f1 == pytest.approx(baseline, abs=5e-4)

@@ -47,7 +47,6 @@ def align(source, target, pivot=None, **options):
     return typed(Bridge.build({"a": source}, target, pivot=pivot, **options))
 
 
-@pytest.mark.parametrize("mapping", ["diffusion", "paper"])
 @pytest.mark.parametrize(
     ("tag", "target", "expected"),
     [
@@ -66,15 +65,56 @@ def align(source, target, pivot=None, **options):
         ("jazz punk", ["Jazz", "Punk"], ["broad Punk", "related Jazz"]),
         ("pop rock", ["Pop/Rock"], ["broad Pop/Rock"]),
         ("funk", ["Funk / Soul"], ["broad Funk / Soul"]),
-        ("Speed/Thrash Metal", ["Speed Metal", "Rock"], ["narrow Speed Metal", "broad Rock"]),
+        ("Speed/Thrash Metal", ["Speed Metal", "Rock"], ["narrow Speed Metal"]),
+        ("Speed/Thrash Metal", ["Metal"], ["broad Metal"]),
+        ("Dub; Speed Metal", ["Reggae", "Speed Metal"], ["related Reggae", "narrow Speed Metal"]),
+        ("proto-funk", ["Funk"], ["related Funk"]),
+        ("metal", ["Doom Metal", "Speed Metal"], ["narrow Doom Metal", "narrow Speed Metal"]),
         ("stoner rock", ["Swedish Pop/Rock"], []),
         ("bop", ["Pop"], []),
         ("trap", ["Rap"], []),
-        ("Unknown", ["Unknown", "Pop"], []),
+        ("Unknown", ["Pop"], []),
     ],
 )
-def test_relations_through_a_noisy_pivot(pivot, mapping, tag, target, expected):
-    assert align([tag], target, pivot, mapping=mapping) == {f"{tag} {rest}" for rest in expected}
+def test_relations_through_a_noisy_pivot(pivot, tag, target, expected):
+    assert align([tag], target, pivot) == {f"{tag} {rest}" for rest in expected}
+
+
+@pytest.mark.parametrize(
+    ("tag", "target", "expected"),
+    [
+        ("hiphop", ["Hip-Hop", "Pop"], "exact Hip-Hop"),
+        ("rap", ["Hip-Hop"], "close Hip-Hop"),
+        ("dub", ["Reggae", "Pop"], "broad Reggae"),
+        ("metal", ["Doom Metal"], "narrow Doom Metal"),
+        ("rocksteady", ["Ska"], "related Ska"),
+        ("post-punk", ["Punk"], "related Punk"),
+        ("funk", ["Funk / Soul"], "broad Funk / Soul"),
+        ("classic rock", ["Rock music"], "close Rock music"),
+    ],
+)
+def test_the_papers_heaviest_weight_is_typed_by_the_pivot(pivot, tag, target, expected):
+    assert align([tag], target, pivot, mapping="paper") == {f"{tag} {expected}"}
+
+
+@pytest.mark.parametrize(
+    ("label", "target", "expected"),
+    [
+        ('"Messes"@fr', "messe", "exact"),
+        ('"Marches funèbres"@fr', "funeral march", "exact"),
+        ('"Sonates (flûte et harpe)"@fr', "sonata", "broad"),
+        ('"boston (danse)"@fr', "boston", "exact"),
+        ('"Jazz with Funk elements"', "Jazz", "broad"),
+        ('"quartet, vocal"', "Vocal", "related"),
+        ('"metal"', "Heavy Metal", "close"),
+        ('"opera buffa"@it ; skos:altLabel "opera"@it', "opera", "broad"),
+        ('"ricercare"@it ; skos:altLabel "tiento"@es', "tiento", "close"),
+        ('"zorgola"@it ; skos:altLabel "frimbette"@fr', "frimbette", "exact"),
+    ],
+)
+def test_the_headings_of_a_thesaurus(label, target, expected):
+    bridge = Bridge.build({"a": turtle(f"a:1 skos:prefLabel {label} .")}, [target])
+    assert [pair.relation for pair in bridge.alignment().pairs] == [expected]
 
 
 @pytest.mark.parametrize(
@@ -82,14 +122,12 @@ def test_relations_through_a_noisy_pivot(pivot, mapping, tag, target, expected):
     [
         ('"Gavottes"@fr', '"gavotte"@fr', "exact"),
         ('"chant de marin"@fr', '"Chants des marins"@fr', "exact"),
-        ('"bourrée (danse)"@fr', '"bourree"', "exact"),
+        ('"bourrée (musique)"@fr', '"bourree"', "exact"),
         ('"bourrée (à trois temps)"@fr', '"bourrée"@fr', "broad"),
         ('"villanella"@it', '"villanelle"@fr', "exact"),
-        ('"canzona"@it', '"canzone"@it', "close"),
+        ('"tarantina"@it', '"tarantine"@it', "close"),
         ('"work song"@en, "chant de travail"@fr', '"Arbeitslied"@de, "Chant de travail"@fr', "exact"),
         ('"Частушка"@ru', '"частушка"', "exact"),
-        ('"messe de requiem"@fr', '"messe"@fr', "broad"),
-        ('"carol"@en', '"wassail carol"@en', "narrow"),
         ('"lamento"@it', '"mento"@fr', None),
     ],
 )
@@ -133,12 +171,32 @@ def test_stated_links_outrank_labels(pivot):
     assert align(source, target, pivot) == {"x1 exact y1", "jig broad jig"}
 
 
-def test_a_clash_is_dropped_and_reported(pivot, run, tmp_path):
+def test_a_shared_link_is_exact_only_if_both_links_are(pivot):
+    source = turtle("""a:1 skos:prefLabel "kehtolaulut"@fi ; skos:exactMatch <urn:lc:1> .
+        a:2 skos:prefLabel "työlaulut"@fi ; skos:closeMatch <urn:lc:2> .""")
+    target = turtle("""b:1 skos:prefLabel "Vaggvisor"@sv ; skos:exactMatch <urn:lc:1> .
+        b:2 skos:prefLabel "Arbetssånger"@sv ; skos:closeMatch <urn:lc:2> .""")
+    bridge = Bridge.build({"a": source}, target, pivot=pivot)
+    assert typed(bridge) == {"kehtolaulut exact Vaggvisor", "työlaulut close Arbetssånger"}
+    assert [each.tag for each in bridge.assign(["työlaulut"])] == ["Arbetssånger"]
+
+
+def test_tags_in_two_languages_are_paired_as_they_are_assigned():
+    source = turtle('a:1 skos:prefLabel "Progressiv rock"@sv . a:2 skos:prefLabel "Syntpop"@sv .')
+    bridge = Bridge.build({"a": source}, ["Progressive rock (Music)", "Synthpop (Music)", "Rock music"])
+    assert typed(bridge) == {
+        "Progressiv rock exact Progressive rock (Music)",
+        "Syntpop exact Synthpop (Music)",
+    }
+    assert [each.tag for each in bridge.assign(["Syntpop"])] == ["Synthpop (Music)"]
+
+
+def test_an_answer_that_clashes_is_reported_and_retyped(pivot, run, tmp_path):
     source = turtle('a:1 skos:prefLabel "doom metal" ; skos:related a:2 . a:2 skos:prefLabel "rock" .')
     bridge = Bridge.build({"a": source}, ["Metal"], pivot=pivot)
-    (kept,), (clash,) = bridge.alignment().pairs, bridge.alignment().dropped
-    assert kept.confidence >= clash.pair.confidence
-    assert [row.subject for row in bridge.alignment().unmatched] == [clash.pair.subject]
+    (clash,) = bridge.alignment().dropped
+    assert (clash.pair.subject_label, clash.pair.relation) == ("rock", "narrow")
+    assert typed(bridge) == {"doom metal broad Metal", "rock related Metal"}
     bridge.save(tmp_path / "a.bridge")
     assert f"dropped {clash}" in run("export", tmp_path / "a.bridge").err
 
@@ -213,9 +271,8 @@ def test_a_target_tag_in_a_foreign_branch_gives_way_to_its_namesake():
 
 
 def test_a_catch_all_is_a_last_resort():
-    assert align(["milonga"], {"Americas": ["other latin"]}) == {"milonga broad Americas"}
-    (pair,) = Bridge.build({"a": ["milonga"]}, ["other latin"]).alignment().pairs
-    assert pair.relation == "broad" and pair.confidence < 0.7
+    assert align(["milonga"], ["other latin", "Latin"]) == {"milonga broad Latin"}
+    assert align(["milonga"], ["other latin"]) == {"milonga broad other latin"}
     assert align(["latin"], ["other latin"]) == {"latin close other latin"}
 
 

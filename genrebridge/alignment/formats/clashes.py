@@ -1,8 +1,8 @@
 """Keeping a set of pairs consistent with SKOS, by dropping the weakest pair of each clash."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 
 from genrebridge.alignment.formats.pairs import Clash, Pair, Relation
 
@@ -11,6 +11,13 @@ Link = tuple[str, str]
 _EXACT_AND_OTHER = "an exact match cannot also be a broad, narrow or related one (SKOS S46)"
 _RELATED_AND_BROADER = "related concepts cannot also be broader and narrower (SKOS S27)"
 _CYCLE = "it would make a concept broader than itself"
+# A close match clashes with nothing.
+_INSTEAD = {
+    Relation.EXACT: (Relation.CLOSE,),
+    Relation.BROAD: (Relation.RELATED, Relation.CLOSE),
+    Relation.NARROW: (Relation.RELATED, Relation.CLOSE),
+    Relation.RELATED: (Relation.BROAD, Relation.NARROW, Relation.CLOSE),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,10 +29,13 @@ class Background:
     exact: tuple[Link, ...] = ()
 
 
-def repair(pairs: Iterable[Pair], background: Background) -> tuple[list[Pair], list[Clash]]:
+def repair(
+    pairs: Iterable[Pair], background: Background, needed: Callable[[Pair], bool] = lambda pair: False
+) -> tuple[list[Pair], list[Clash]]:
     """Split pairs into those kept, in their order, and those that clash with stronger ones.
 
-    A reviewed pair is stronger than any other; after that, confidence decides.
+    A reviewed pair is stronger than any other; after that, confidence decides. A `needed` pair that clashes
+    is kept all the same, under a relation that does not.
 
     >>> weak = Pair("a", Relation.RELATED, "c", confidence=0.4)
     >>> strong = Pair("a", Relation.BROAD, "b", confidence=0.9)
@@ -41,8 +51,13 @@ def repair(pairs: Iterable[Pair], background: Background) -> tuple[list[Pair], l
             reasons[index] = reason
         else:
             statements.add(given[index])
-    kept = [pair for index, pair in enumerate(given) if index not in reasons]
-    return kept, [Clash(given[index], reasons[index]) for index in sorted(reasons)]
+    clashes = [Clash(given[index], reasons[index]) for index in sorted(reasons)]
+    for index in [index for index in reasons if needed(given[index])]:
+        others = (replace(given[index], relation=each) for each in _INSTEAD[given[index].relation])
+        given[index] = next(pair for pair in others if not statements.objection(pair))
+        statements.add(given[index])
+        del reasons[index]
+    return [pair for index, pair in enumerate(given) if index not in reasons], clashes
 
 
 def _weakness(pair: Pair) -> tuple[object, ...]:

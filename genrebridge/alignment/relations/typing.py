@@ -1,45 +1,158 @@
-"""A SKOS relation for each answer that a translation gives."""
+"""The SKOS relation that a route stands for."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from genrebridge.alignment.formats.pairs import Justification, Relation
-from genrebridge.alignment.relations.proposals import Proposal
-from genrebridge.mapper.anchored import AnchoredTag
-from genrebridge.mapper.placing import SAME, Way
-from genrebridge.model.answers import Answer
-from genrebridge.model.model import Model
+from genrebridge.alignment.formats.pairs import Relation
+from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
+from genrebridge.mapper.counterparts import SAME_FORM, identities
+from genrebridge.mapper.derivation import Derivation
+from genrebridge.mapper.paths import Path
+from genrebridge.mapper.placing import SAME, Placement, Route, Way
+from genrebridge.mapper.reading.terms import Role
+from genrebridge.text.labels import squeezed
+from genrebridge.text.words import basic_words
 
-_RELATIONS = {
-    **dict.fromkeys(SAME, Relation.EXACT),
-    **dict.fromkeys((Way.BROADER, Way.PARENT, Way.PLACE, Way.WORD, Way.CARRIED), Relation.BROAD),
-    Way.NARROWER: Relation.NARROW,
-}
+_UPWARD = (Way.BROADER, Way.PARENT, Way.PLACE, Way.WORD, Way.CARRIED)
+_NOT_BELOW = SAME.union(_UPWARD)
 
 
-def propose(model: Model, sources: Sequence[AnchoredTag], least: float) -> list[Proposal]:
-    """The answers of one vocabulary's tags. Tags of a hierarchy that share an exact match are only close to it."""
-    proposals = [
-        proposal
-        for source, (answers, _) in zip(sources, model.answers(sources), strict=True)
-        for proposal in _typed(model, source, [term[0] for term in answers if term[0].confidence >= least])
-    ]
-    exact = Counter(
-        each.target for each in proposals if each.relation is Relation.EXACT and each.source.parents
+class Typer:
+    def __init__(self, derivation: Derivation) -> None:
+        self._derivation, self._above = derivation, derivation.paths.above
+
+    def of(self, source: AnchoredTag, terms: Sequence[Placement], term: Placement, route: Route) -> Relation:
+        """For a route of one of the tag's terms. A list is broader than its members, and under what they all are."""
+        relation = self._of_term(source, term.meaning, route)
+        if len(terms) == 1 or not _is_list(source) or route.way is Way.CARRIED:
+            return relation
+        if all(
+            any(each.target == route.target and each.way in _NOT_BELOW for each in other.routes)
+            for other in terms
+        ):
+            return Relation.RELATED if relation is Relation.RELATED else Relation.BROAD
+        is_member = relation not in (Relation.BROAD, Relation.RELATED) and not _is_inverted(source)
+        return Relation.NARROW if is_member else Relation.RELATED
+
+    def by_genres(self, source: AnchoredTag, target: AnchoredTag) -> Relation:
+        """For tags that no route joins, by where their anchors lie in the pivot."""
+        ours, theirs = _genres(source), _genres(target)
+        is_ours, is_theirs = (each.named and not _is_list(each) for each in (source, target))
+        if ours == theirs and is_ours and is_theirs:
+            return Relation.CLOSE
+        if (target.named or _is_list(target)) and self._all_under(ours, theirs):
+            return Relation.BROAD
+        is_above = (source.named or _is_list(source)) and self._all_under(theirs, ours)
+        return Relation.NARROW if is_above else Relation.RELATED
+
+    def _of_term(self, source: AnchoredTag, meaning: Meaning | None, route: Route) -> Relation:
+        target = self._derivation.anchored_targets[route.target]
+        if route.way is Way.SAME_LINK:
+            is_exact = not identities(source.tag, "exact").isdisjoint(identities(target.tag, "exact"))
+            return Relation.EXACT if is_exact else Relation.CLOSE
+        if route.way in SAME:
+            return self._of_counterpart(source, meaning, target, route)
+        if route.way is Way.ALIKE:
+            return self.by_genres(source, target)
+        if route.way not in _UPWARD:
+            return Relation.NARROW if route.way is Way.NARROWER else Relation.RELATED
+        if route.way is not Way.BROADER or not (meaning and route.path):
+            return Relation.BROAD
+        if (
+            meaning.rule is Rule.HINT
+            or self._departs(route.path)
+            or (meaning.term.roles & Role.DEPARTURE and not meaning.named)
+        ):
+            return Relation.RELATED
+        # A catch-all, another sense of a name, or a narrower name that shops use for the whole shelf.
+        senses = target.meaning.senses if target.meaning and meaning.named and not route.path.steps else ()
+        return (
+            Relation.CLOSE
+            if any(route.path.end in self._above(sense) for sense in senses)
+            else Relation.BROAD
+        )
+
+    def _of_counterpart(
+        self, source: AnchoredTag, meaning: Meaning | None, target: AnchoredTag, route: Route
+    ) -> Relation:
+        if route.by_alias:
+            return self._by_alias(source, target)
+        if (
+            route.way is Way.SAME_SOUND
+        ):  # across languages they are cognates, and within one they may be two things
+            return Relation.CLOSE if source.tag.language == target.tag.language else Relation.EXACT
+        if route.way is Way.SAME_NAME:
+            if (
+                route.strength == SAME_FORM
+                and _is_list(source) != _is_list(target)
+                and (source.reading.whole or target.reading.whole)
+            ):
+                return Relation.BROAD if _is_list(target) else Relation.NARROW  # `pop rock` and `Pop/Rock`
+            return Relation.EXACT
+        if meaning and _is_qualified(meaning):
+            return Relation.BROAD
+        both = [each for each in (meaning, target.meaning) if each]
+        forms = {each.term.head_form for each in both}
+        is_redirect = len(forms) > 1 and any(
+            self._derivation.names.of_form[form].is_redirect for form in forms
+        )
+        return Relation.CLOSE if is_redirect or any(len(each.senses) > 1 for each in both) else Relation.EXACT
+
+    def _by_alias(self, source: AnchoredTag, target: AnchoredTag) -> Relation:
+        """Thesauri file narrower terms among their alternative labels. The pivot may know the two apart."""
+        if (
+            source.named
+            and target.named
+            and (relation := self.by_genres(source, target)) is not Relation.CLOSE
+        ):
+            return Relation.CLOSE if relation is Relation.RELATED else relation
+        return (
+            Relation.EXACT if _translates(source, target) or _translates(target, source) else Relation.CLOSE
+        )
+
+    def _all_under(self, genres: Sequence[str], others: Sequence[str]) -> bool:
+        paths = ([self._above(genre).get(other) for other in others] for genre in genres)
+        return bool(genres) and all(any(path and not self._departs(path) for path in each) for each in paths)
+
+    def _departs(self, path: Path) -> bool:
+        """Whether a step rests on a name alone, and that name leaves its head behind: `post-punk`."""
+        pivot, lexicon = self._derivation.pivot, self._derivation.reader.lexicon
+        names = (pivot.label(stop.before.end) for stop in path.stops() if stop.kind == "head" and stop.before)
+        return any(lexicon.roles(basic_words(name)[0]) & Role.DEPARTURE for name in names)
+
+
+def _genres(tag: AnchoredTag) -> list[str]:
+    """The genre of each term. The paper's mapping has only anchors."""
+    if tag.meanings:
+        return sorted({meaning.senses[0] for meaning in tag.meanings if meaning.senses})
+    return [anchor.concept for anchor in tag.anchors if anchor.weight == tag.anchors[0].weight]
+
+
+def _is_list(tag: AnchoredTag) -> bool:
+    if not tag.meanings:
+        return len({term.form for term in tag.reading.terms}) > 1
+    return len({(each.senses, each.conditions, each.places) for each in tag.meanings}) > 1
+
+
+def _is_inverted(tag: AnchoredTag) -> bool:
+    """Whether it is a heading with its manner after a comma, and only looks like a list: `Quartets, Vocal`."""
+    terms = tag.reading.terms
+    return (
+        len(terms) == 2 and "," in tag.tag.label and bool(terms[1].head and terms[1].head.roles & Role.MANNER)
     )
-    return [
-        each._replace(relation=Relation.CLOSE)
-        if each.relation is Relation.EXACT and exact[each.target] > 1
-        else each
-        for each in proposals
-    ]
 
 
-def _typed(model: Model, source: AnchoredTag, answers: Sequence[Answer]) -> Iterator[Proposal]:
-    for answer in {answer.target: answer for answer in answers if answer.way is not Way.DECIDED}.values():
-        relation = _RELATIONS.get(answer.way, Relation.RELATED)
-        if len({each.target for each in answers}) > 1:
-            relation = Relation.NARROW if relation is Relation.EXACT else Relation.RELATED
-        justification = Justification.LEXICAL if answer.way is Way.SAME_NAME else Justification.CHAINING
-        target = model.derivation.anchored_targets[answer.target]
-        yield Proposal(source, relation, target, answer.confidence, justification, answer.how)
+def _is_qualified(meaning: Meaning) -> bool:
+    """Whether its asides make it narrower, as in `Sonatas (Piano)`, and do not just say what it is: `tango (danse)`."""
+    term = meaning.term
+    glosses = (
+        part.roles & Role.SILENT or (part.genre and not part.roles & Role.SETTING) for part in term.asides
+    )
+    return bool(term.asides) and (bool(meaning.listed) or "(" not in term.text or not all(glosses))
+
+
+def _translates(tag: AnchoredTag, other: AnchoredTag) -> bool:
+    """Whether it has the other's name as an alternative label, in a language in which it has no preferred one."""
+    named = {label.language for label in tag.tag.labels if label.preferred}
+    aliases = {(squeezed(text), code) for text, code, _ in tag.tag.labels if code not in named}
+    names = [(squeezed(text), code) for text, code, preferred in other.tag.labels if preferred]
+    return any(name == alias and code in ("", own) for name, code in names for alias, own in aliases)

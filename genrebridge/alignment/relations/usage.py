@@ -1,30 +1,17 @@
 """What annotated items say about a pair: how many of one tag's items also carry the other."""
 
-import math
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterator
+from math import sqrt
 
-from genrebridge.alignment.formats.pairs import Justification, Relation
-from genrebridge.alignment.relations.proposals import Proposal
+from genrebridge.alignment.formats.pairs import Relation
 from genrebridge.mapper.anchored import AnchoredTag
+from genrebridge.mapper.placing import Way
+from genrebridge.model.answers import Answer
+from genrebridge.model.cooccurrence import Counts
+from genrebridge.model.model import Model
+from genrebridge.model.revising import LEARNED
 
-FEWEST_ITEMS = 5  # that carry both tags, for the data to propose a pair
 _Z = 1.96
-_MOST, _MUCH, _SOME, _HARDLY_ANY = 0.7, 0.55, 0.3, 0.1
-_LEAST_LIFT = 1.5  # a tag that nearly every item carries is not broader than them all
-
-
-class Overlap(NamedTuple):
-    """Counts among the items that have tags in both systems."""
-
-    both: int
-    source: int
-    target: int
-    items: int
-
-    @property
-    def reason(self) -> str:
-        return f"{self.both} of its {self.source} items are among the other's {self.target}"
 
 
 def share_bounds(part: int, whole: int) -> tuple[float, float]:
@@ -33,59 +20,60 @@ def share_bounds(part: int, whole: int) -> tuple[float, float]:
     >>> [round(bound, 2) for bound in share_bounds(9, 10)]
     [0.6, 0.98]
     """
-    spread = _Z * math.sqrt(part * (whole - part) / whole + _Z**2 / 4) if whole else _Z**2 / 2
+    spread = _Z * sqrt(part * (whole - part) / whole + _Z**2 / 4) if whole else _Z**2 / 2
     return (part + _Z**2 / 2 - spread) / (whole + _Z**2), (part + _Z**2 / 2 + spread) / (whole + _Z**2)
 
 
-def checked(proposal: Proposal, overlap: Overlap) -> Proposal | None:
-    """The proposal as the data leaves it: surer, less sure, retyped, or refuted."""
-    if not overlap.source or not overlap.target:
-        return proposal
-    forward, backward = share_bounds(overlap.both, overlap.source), share_bounds(overlap.both, overlap.target)
-    if proposal.relation is Relation.NARROW:
-        low, high = backward
-    elif proposal.relation is Relation.BROAD:
-        low, high = forward
-    else:
-        low, high = max(forward[0], backward[0]), max(forward[1], backward[1])
-    relation, confidence = proposal.relation, proposal.confidence
-    if high < _HARDLY_ANY:
-        if relation not in (Relation.EXACT, Relation.CLOSE):
-            return None
-        relation, confidence = (
-            Relation.RELATED,
-            _SOME,
-        )  # one name, which the two systems use for different music
-    elif low >= _SOME:
-        confidence += (1 - confidence) * low / 2
-    elif high < _SOME:
-        confidence *= 0.7
-    else:
-        return proposal
-    return proposal._replace(
-        relation=relation,
-        confidence=confidence,
-        justification=Justification.COMPOSITE,
-        reason=f"{proposal.reason}; {overlap.reason}",
-    )
+class Usage:
+    """Target tags are given by position. A cold bridge's usage says nothing."""
 
+    def __init__(self, model: Model) -> None:
+        self._counts, self._derivation = model.cooccurrence, model.derivation
+        self._headings = set(model.hierarchy.headings.tolist())
+        number = model.derivation.parameters.number
+        self._most, self._hardly_any = number("usage-most"), number("usage-hardly-any")
 
-def observed(source: AnchoredTag, overlaps: Mapping[AnchoredTag, Overlap]) -> Iterator[Proposal]:
-    """The pairs that the data shows by itself. It never shows an exact one."""
-    for target, overlap in overlaps.items():
-        forward = share_bounds(overlap.both, overlap.source)
-        backward = share_bounds(overlap.both, overlap.target)
-        if forward[0] < _LEAST_LIFT * overlap.target / overlap.items:
-            continue
-        least, most = sorted((forward[0], backward[0]))
-        if least >= _MUCH:
-            relation, confidence = Relation.CLOSE, least
-        elif forward[0] >= _MOST and backward[1] < _SOME:
-            relation, confidence = Relation.BROAD, 0.8 * most
-        elif backward[0] >= _MOST and forward[1] < _SOME:
-            relation, confidence = Relation.NARROW, 0.8 * most
-        elif least >= _SOME or forward[0] >= _MUCH:
-            relation, confidence = Relation.RELATED, 0.8 * most
-        else:
-            continue
-        yield Proposal(source, relation, target, confidence, Justification.UNSPECIFIED, overlap.reason)
+    def relation(self, source: AnchoredTag, target: int) -> Relation | None:
+        """The relation that the counts show by themselves. It is never exact."""
+        counts = self._of(source, target)
+        return self._shown(counts)[0] if counts else None
+
+    def refutes(self, source: AnchoredTag, target: int) -> bool:
+        """Whether the two tags hardly ever meet."""
+        counts = self._of(source, target)
+        return (
+            counts is not None
+            and share_bounds(counts.both, min(counts.source, counts.target))[1] < self._hardly_any
+        )
+
+    def observed(self, source: AnchoredTag) -> Iterator[tuple[Relation, Answer]]:
+        """The pairs that the counts show, each with the least share that they prove."""
+        index = self._derivation.target_index
+        for iri, counts in self._counts.companions(source.tag.iri, self._most) if self._counts else ():
+            relation, share = self._shown(counts)
+            if relation and iri in index and index[iri] not in self._headings:
+                yield relation, Answer(index[iri], share, LEARNED, Way.LEARNED)
+
+    def reason(self, source: AnchoredTag, target: int) -> str:
+        counts = self._of(source, target)
+        return (
+            f"{counts.both} of its {counts.source} items are among the other's {counts.target}"
+            if counts
+            else ""
+        )
+
+    def _of(self, source: AnchoredTag, target: int) -> Counts | None:
+        counts = self._counts and self._counts.of(source.tag.iri, self._derivation.targets[target].iri)
+        return counts if counts and counts.source and counts.target else None
+
+    def _shown(self, counts: Counts) -> tuple[Relation | None, float]:
+        ours, theirs = (share_bounds(counts.both, whole) for whole in (counts.source, counts.target))
+        if (
+            ours[0] <= counts.target / counts.items
+        ):  # a tag that nearly every item has is not broader than them all
+            return None, 0
+        if min(ours[0], theirs[0]) >= self._most:
+            return Relation.CLOSE, min(ours[0], theirs[0])
+        if ours[0] >= self._most > theirs[1]:
+            return Relation.BROAD, ours[0]
+        return (Relation.NARROW, theirs[0]) if theirs[0] >= self._most > ours[1] else (None, 0)

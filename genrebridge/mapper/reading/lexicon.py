@@ -46,7 +46,7 @@ class Lexicon:
         forms: dict[str, str] = {}
         for name, words in bare.items():
             # `early music` needs both its words, though `house music` does not.
-            if len(words) == 1 and words[0] not in heads and self._has_other_use(words[0]):
+            if len(words) == 1 and words[0] not in heads and self._has_other_use(words[0], endings[words[0]]):
                 words = bare[name] = spelled[name]
             if words:
                 form = self.genres.get("".join(words)) or form_of(words)
@@ -123,9 +123,12 @@ class Lexicon:
     def _name_words(self) -> frozenset[str]:
         return frozenset(self.name_words)
 
-    def _has_other_use(self, word: str) -> bool:
+    def _has_other_use(self, word: str, endings: int) -> bool:
+        """An everyday word that ends several names is a genre, however small the pivot."""
         roles = self.roles(word)
-        return bool(roles & _NAMES_NO_GENRE) or (not roles and word not in self.places and is_everyday(word))
+        return bool(roles & _NAMES_NO_GENRE) or (
+            not roles and endings < 2 and word not in self.places and is_everyday(word)
+        )
 
     def _loosely(self, words: Words) -> str:
         """The genre that has these words in any order, or their synonyms or singulars."""

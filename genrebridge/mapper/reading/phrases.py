@@ -110,7 +110,7 @@ class Phrases:
         while start < len(words):
             for end in range(min(len(words), start + LONGEST_PHRASE), start + 1, -1):
                 phrase = words[start:end]
-                key = "".join(word for word in phrase if word != AND)
+                key = self._key(tuple(word for word in phrase if word != AND), is_foreign)
                 is_list = AND in (phrase[0], phrase[-1]) or (
                     AND in phrase and all(self.part((w,)) for w in phrase)
                 )
@@ -126,13 +126,22 @@ class Phrases:
             return [self._meanings(c[0].words[0], True) if not c[0].changes else c for c in choices]
         return choices
 
+    def _key(self, words: Words, is_foreign: bool) -> str:
+        """The words run together. Thesauri write plurals, of a phrase's first word or of all: `marches funèbres`."""
+        key = "".join(words)
+        if not (is_foreign and words) or self._dictionary.has(key):
+            return key
+        bare = [word[:-1] if word[-1] in "sx" else word for word in words]
+        return next(filter(self._dictionary.has, (bare[0] + "".join(words[1:]), "".join(bare))), key)
+
     def _meanings_of(self, word: str, is_foreign: bool) -> list[Version]:
         typed, dictionary = [Version((word,))], self._dictionary
         known = self.part((word,))
         if word == AND or (known and (known.genre or not is_foreign)):
             return typed
-        if dictionary.has(word) and (is_foreign or not dictionary.is_false_friend(word)):
-            return typed + _versions(dictionary.exactly(word), Change.TRANSLATED)
+        key = self._key((word,), is_foreign and not known)
+        if dictionary.has(key) and (is_foreign or not dictionary.is_false_friend(word)):
+            return typed + _versions(dictionary.exactly(key), Change.TRANSLATED)
         return typed if known else typed + self._compound(word)
 
     def _compound(self, word: str) -> list[Version]:
