@@ -18,7 +18,7 @@ from genrebridge.alignment.formats.pairs import (
 from genrebridge.alignment.formats.records import as_remark
 from genrebridge.alignment.lost_marks import LostMarks
 from genrebridge.alignment.naming import vocabulary_prefixes
-from genrebridge.alignment.overruling import conflicts, overruled, retyped
+from genrebridge.alignment.overruling import conflicts, is_withdrawal, overruled, retyped
 from genrebridge.alignment.resolution import RowResolver
 from genrebridge.alignment.stored import ledger_of, stored_decisions, with_ledger, with_only_decisions
 from genrebridge.errors import InputError
@@ -53,13 +53,14 @@ class Review:
         return Alignment(self.decisions, self.metadata, remarks=self.remarks)
 
     def __str__(self) -> str:
-        rows = self.decided
+        rows, withdrawn = self.decided, sum(map(is_withdrawal, self.remarks))
         parts = [f"{len(rows.pairs):,} accepted", f"{len(rows.rejected):,} rejected"]
         for count, what in (
             (len(rows.unmatched), "confirmed as unmatched"),
             (len(rows.denied), "denying one relation"),
             (len(rows.meanings), "on what a target tag means"),
-            (len(self.remarks), "kept but deciding nothing"),
+            (withdrawn, "withdrawn"),
+            (len(self.remarks) - withdrawn, "kept but deciding nothing"),
             (len(self.untouched), "unedited proposals left undecided"),
             (len(self.skipped), "skipped"),
         ):
@@ -118,7 +119,7 @@ def read_review(
         more = f" ({len(errors) - 1:,} more rows name unknown tags)" if errors[1:] else ""
         advice = ". Correct it, or leave such rows out with `decide --skip-unknown`"
         raise InputError(f"{errors[0]}{more}{advice}", [name for error in errors for name in error.offenders])
-    notes = (*headers, *_notes(untouched, stated, remarks))
+    notes = (*headers, *_notes(untouched, stated, [each for each in remarks if not is_withdrawal(each)]))
     stated = retyped(stated)
     if complaints := [*filter(None, map(resolver.contradiction, rows)), *conflicts(stated)]:
         raise InputError("; ".join(_first_few(complaints)), complaints)

@@ -4,8 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from genrebridge.alignment.formats.pairs import NoMatch, Pair, Relation, Row, is_accepted
+from genrebridge.alignment.formats.pairs import (
+    Justification,
+    NoMatch,
+    Pair,
+    Relation,
+    Remark,
+    Row,
+    is_accepted,
+)
 from genrebridge.alignment.formats.terms import NO_TERM
+from genrebridge.ontology.terms import gb
 
 _WEAKER = {Relation.EXACT: Relation.CLOSE, Relation.RELATED: None}  # the rest give way to related
 _RANK = {relation: rank for rank, relation in enumerate(Relation)}
@@ -23,6 +32,29 @@ def overruled(earlier: Iterable[Row], later: Iterable[Row]) -> list[Row]:
         row for row in earlier if not any(_replaces(new, row) for new in by_tag.get(_tag_of(row), ()))
     )
     return [*standing, *later]
+
+
+def withdrawal(row: Row) -> Remark:
+    """The row of a file that leaves a pair undecided again, whatever the bridge holds on it."""
+    return Remark(
+        row.subject,
+        gb.undecided.value,
+        object_of(row),
+        subject_label=row.subject_label,
+        object_label=row.object_label if isinstance(row, Pair) else "",
+        subject_source=row.subject_source,
+        object_source=row.object_source,
+        justification=Justification.MANUAL,
+    )
+
+
+def is_withdrawal(remark: Remark) -> bool:
+    return remark.predicate == gb.undecided.value
+
+
+def not_withdrawn(rows: Iterable[Row], remarks: Iterable[Remark]) -> list[Row]:
+    withdrawn = {(remark.subject, remark.object) for remark in remarks if is_withdrawal(remark)}
+    return [row for row in rows if row.denies or (row.subject, object_of(row)) not in withdrawn]
 
 
 def conflicts(rows: Sequence[Row]) -> Iterator[str]:

@@ -18,7 +18,7 @@ from genrebridge.alignment.formats.statements import (
     reified_entries,
     slot_properties,
 )
-from genrebridge.alignment.overruling import in_force, overruled, statement_of
+from genrebridge.alignment.overruling import in_force, is_withdrawal, not_withdrawn, overruled, statement_of
 from genrebridge.model.model import Model
 from genrebridge.ontology.namespaces import BASE, DECISIONS_GRAPH
 from genrebridge.ontology.store import Graph, Statement
@@ -56,7 +56,8 @@ class Ledger:
             sets = (*sets[:-1], replace(metadata_of(last | facts), prefixes=tuple(sorted(prefixes))))
         repeated = set(map(_remarked, decided.remarks))
         remarks = (*(each for each in remarks if _remarked(each) not in repeated), *decided.remarks)
-        return Ledger(tuple(overruled(rows, decided.rows)), remarks, sets)
+        remarks = tuple(remark for remark in remarks if not is_withdrawal(remark))
+        return Ledger(tuple(overruled(not_withdrawn(rows, decided.remarks), decided.rows)), remarks, sets)
 
     def statements(self) -> Iterator[Statement]:
         yield from reified((*self.rows, *self.remarks), "Decision")
@@ -91,14 +92,12 @@ def stored_decisions(model: Model) -> list[Row]:
 def with_ledger(model: Model, ledger: Ledger, unlisted: Collection[Tag] = ()) -> Model:
     """The bridge with just these decisions, which have its own IRIs or those of new source tags.
 
-    It is derived again only for new tags, or where a target tag's meaning changes.
+    It is derived again only where a target tag's meaning changes.
     """
     decided = model.with_decisions(ledger.statements())
-    if unlisted:
-        return decided.with_source_tags(unlisted)
     if ledger.meanings != ledger_of(model).meanings:
-        return decided.with_graph(decided.graph)
-    return decided
+        decided = decided.with_graph(decided.graph)
+    return decided.with_source_tags(unlisted)
 
 
 def with_only_decisions(model: Model, decisions: Iterable[Row]) -> Model:

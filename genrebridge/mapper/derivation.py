@@ -2,8 +2,8 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, fields
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -20,7 +20,7 @@ from genrebridge.ontology.namespaces import VOCABULARY
 from genrebridge.ontology.parameters import Parameters
 from genrebridge.ontology.settings import Settings
 from genrebridge.ontology.store import Graph
-from genrebridge.ontology.tags import Tag, parents_first, read_tags, unlisted_lineage
+from genrebridge.ontology.tags import Tag, ancestors, parents_first, read_tags, unlisted_lineage
 
 _MOST_SIBLINGS = 200  # that are asked what an ambiguous tag means
 
@@ -37,6 +37,7 @@ class Derivation:
     _anchored: dict[str, dict[str, AnchoredTag]] = field(
         default_factory=dict, init=False
     )  # by system and IRI
+    _asked_siblings: set[str] = field(default_factory=set, init=False)
     _lock: threading.RLock = field(default_factory=threading.RLock, init=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -100,6 +101,26 @@ class Derivation:
             self._anchorer.anchor(list(lineages.values()), unlisted, {}, lambda tag: ())
         return [unlisted.get(tag.iri) or self._anchored[tag.system][tag.iri] for tag in tags]
 
+    def with_top_level(self, tags: Collection[Tag]) -> "Derivation":
+        """With more tags at the top of the sources. Only the tags that went by their siblings are read again."""
+        systems, names = {tag.system for tag in tags}, self.settings.sources
+        sources = sorted((*self.sources, *tags), key=lambda tag: (names.index(tag.system), tag.name))
+        derivation = replace(self, sources=tuple(sources))
+        kept = ("_lock", "_asked_siblings", "_anchorer", "paths", "names", "target_index", "anchored_targets")
+        with self._lock:
+            vars(derivation).update({name: vars(self)[name] for name in kept if name in vars(self)})
+            for system, done in self._anchored.items():
+                asked, vocabulary = (
+                    self._asked_siblings if system in systems else set(),
+                    self._vocabularies[system],
+                )
+                derivation._anchored[system] = {
+                    iri: each
+                    for iri, each in done.items()
+                    if iri not in asked and (not each.parents or asked.isdisjoint(ancestors(iri, vocabulary)))
+                }
+        return derivation
+
     def normal_form(self, anchored: AnchoredTag, text: str | None = None, language: str = "") -> str:
         """The form of a tag's main label, or of another of its labels."""
         if isinstance(self._anchorer, PaperAnchorer):
@@ -118,6 +139,7 @@ class Derivation:
         return self.names.linked([*own, *(iri for tag in tags for _, iri in tag.links)])
 
     def _siblings(self, tag: Tag) -> Sequence[Tag]:
+        self._asked_siblings.add(tag.iri)
         family = self._families[tag.system, tag.parents]
         return [other for other in family[:: len(family) // _MOST_SIBLINGS + 1] if other is not tag]
 

@@ -16,10 +16,11 @@ STRENGTHS = {"exact": 1.0, "close": 0.95, "broad": 0.9, "related": 0.4, "narrow"
 IMPLIED = STRENGTHS["broad"]
 
 
-def read_decisions(graph: Graph) -> Decisions:
+def read_decisions(graph: Graph, vocabularies: Graph | None = None) -> Decisions:
     """What the decisions graph says, and where it is silent, the mappings that the vocabularies state.
 
     An accepted pair outranks its rejection as another relation. A denial of one relation fixes no score.
+    The vocabularies are those of the same graph, unless others are given.
     """
     strengths = {f"{SKOS}{relation}Match": strength for relation, strength in STRENGTHS.items()}
     decisions: dict[str, dict[str, float]] = defaultdict(dict)
@@ -31,7 +32,8 @@ def read_decisions(graph: Graph) -> Decisions:
             if exhaustive:
                 decided[NO_MATCH] = REJECTED
     for source, relation, target in sorted(
-        graph.rows("graph/stated-pairs"), key=lambda row: -strengths[row[1].value]
+        (graph if vocabularies is None else vocabularies).rows("graph/stated-pairs"),
+        key=lambda row: -strengths[row[1].value],
     ):
         if NO_MATCH not in decisions[source.value]:
             decisions[source.value].setdefault(target.value, strengths[relation.value])

@@ -29,7 +29,7 @@ from genrebridge.ontology.namespaces import DECISIONS_GRAPH
 from genrebridge.ontology.own_weights import OwnWeights, read_own_weights
 from genrebridge.ontology.settings import Settings
 from genrebridge.ontology.store import Graph, Statement
-from genrebridge.ontology.tags import Tag, unlisted_path
+from genrebridge.ontology.tags import Tag, listed_iri, unlisted_path
 
 _CELLS_AT_ONCE = 1 << 21
 
@@ -147,10 +147,23 @@ class Model:
 
     def with_source_tags(self, tags: Iterable[Tag]) -> "Model":
         """List these unlisted tags in the source vocabulary that each names. A new name makes a new source."""
+        tags, settings = list(tags), self.derivation.settings
         paths: dict[str, list[list[str]]] = defaultdict(list)
         for tag in tags:
             paths[tag.system].append(unlisted_path(tag))
-        return self.with_graph(with_tags(self.graph, paths)) if paths else self
+        if not paths:
+            return self
+        graph, listed = with_tags(self.graph, paths), {replace(tag, iri=listed_iri(tag)) for tag in tags}
+        are_plain = not any(
+            tag.parents or tag.system not in settings.sources or tag.iri in self.derivation.tags
+            for tag in listed
+        )
+        if not are_plain or settings.encoder or settings.mapping == "paper":
+            return self.with_graph(graph)
+        model = self.with_same_prior(graph=graph, derivation=self.derivation.with_top_level(listed))
+        for name in ("resolver", "_derived_nquads"):
+            vars(model).pop(name, None)
+        return model
 
     def with_decisions(self, statements: Iterable[Statement]) -> "Model":
         """Replace the decisions graph. Nothing is anchored or fitted again."""

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from pyoxigraph import NamedNode
 
 from genrebridge.errors import InputError
-from genrebridge.ontology.namespaces import DECISIONS_GRAPH, UNLISTED, slug, vocabulary_iri
+from genrebridge.ontology.namespaces import DECISIONS_GRAPH, UNLISTED, slug, tag_iri, vocabulary_iri
 from genrebridge.ontology.settings import Settings
 from genrebridge.ontology.store import Graph
 from genrebridge.ontology.successors import Successors, successors_of
@@ -114,6 +114,11 @@ def unlisted_tag(system: str, path: Sequence[str]) -> Tag:
 def unlisted_path(tag: Tag) -> list[str]:
     """The labels from an unlisted tag's root down to its own."""
     return list(split_path(tag.name, (PATH_JOINT,))) if tag.parents else [tag.label]
+
+
+def listed_iri(tag: Tag) -> str:
+    """The IRI that an unlisted tag gets when its system lists it."""
+    return tag_iri(tag.system, unlisted_path(tag))
 
 
 def unlisted_lineage(tag: Tag) -> list[Tag]:

@@ -16,7 +16,7 @@ from starlette.types import ASGIApp
 from genrebridge.bridge import Bridge
 from genrebridge.errors import GenrebridgeError
 from genrebridge.files import PathLike
-from genrebridge.server.api import deciding, describing, publishing, reviewing, translating
+from genrebridge.server.api import deciding, describing, explaining, publishing, reviewing, translating
 from genrebridge.server.api.operations import openapi_description
 from genrebridge.server.decision_file import DecisionFile
 from genrebridge.server.guard import Guard
@@ -24,11 +24,13 @@ from genrebridge.server.messages import Problem, json_reply
 from genrebridge.server.reconciliation.endpoints import ENDPOINTS
 from genrebridge.server.service import Service
 from genrebridge.server.settings import Access, QueryLimits
-from genrebridge.server.sparql_endpoint import sparql
+from genrebridge.server.sparql_endpoint import kept_result, sparql
 
 _STATIC = Path(__file__).with_name("static")
 _OPERATIONS = [
-    each for part in (translating, describing, reviewing, deciding, publishing) for each in part.OPERATIONS
+    each
+    for part in (translating, explaining, describing, reviewing, deciding, publishing)
+    for each in part.OPERATIONS
 ]
 # No script but the package's own runs in the page, and no other site can frame it to steer a click.
 _PAGE_POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -52,6 +54,7 @@ def create_app(
             Route(path, partial(endpoint, service), methods=["GET", "POST"])
             for path, endpoint in {"/sparql": sparql, **ENDPOINTS}.items()
         ),
+        Route("/sparql/result/{name}", partial(kept_result, service)),
         Route("/", _page),
         Route("/openapi.json", _description),
         Mount("/static", StaticFiles(directory=_STATIC)),

@@ -37,6 +37,10 @@ class Completer:
         found = {position for _, position, rank in self._index.near(text, slips) if rank != _LATER_WORDS}
         return [self._tags[position] for position in sorted(found)]
 
+    def resembling(self, text: str, most: int) -> list[Tag]:
+        """What someone may have meant by a text that names no tag."""
+        return list(dict.fromkeys((*self.look_alikes(text), *self.completions(text, most))))[:most]
+
     def _labels(self, position: int, key: Key) -> Iterator[tuple[str, int]]:
         tag = self._tags[position]
         yield tag.name, _OTHER

@@ -4,7 +4,6 @@ import logging
 import os
 import shutil
 from collections import defaultdict
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, count
@@ -14,21 +13,23 @@ from filelock import BaseFileLock, FileLock
 
 from genrebridge.alignment.decisions import read_review
 from genrebridge.alignment.formats.formats import read_alignment
-from genrebridge.alignment.formats.pairs import Alignment, Pair, Row
+from genrebridge.alignment.formats.pairs import Alignment, Entry, NoMatch, Row
 from genrebridge.alignment.formats.sssom_writer import sssom_text
+from genrebridge.alignment.formats.terms import NO_TERM
 from genrebridge.alignment.naming import set_metadata
 from genrebridge.errors import InputError
 from genrebridge.files import PathLike, atomic_write, note_input
-from genrebridge.server.snapshot import Base, Snapshot
+from genrebridge.server.base import Base
+from genrebridge.server.snapshot import Snapshot
 
 logger = logging.getLogger(__name__)
 
 Key = tuple[str, str | None]
 
 
-def key_of(row: Row) -> Key:
+def key_of(row: Entry) -> Key:
     """What a decision is about: a source tag, and a target tag unless it is a "no match"."""
-    return row.subject, row.object if isinstance(row, Pair) else None
+    return row.subject, None if isinstance(row, NoMatch) or row.object == NO_TERM else row.object
 
 
 class DecisionFile:
@@ -72,17 +73,15 @@ class DecisionFile:
             read_alignment(self.path) if content else Alignment((), replace(ours, id=f"{ours.id}/decisions"))
         )
         review = read_review(model, found)
-        base = base.listing(review.unlisted).meaning(review.decisions)
-        snapshot = Snapshot.of(base, review.decisions, replace(review.decided, rows=()))
+        base = base.listing(review.unlisted).keeping({row.subject for row in review.decisions})
+        snapshot = Snapshot.of(base.meaning(review.decisions), review.decided)
         prefixes = (*ours.prefixes, *found.metadata.prefixes)
-        self._proposals = Alignment(
-            review.untouched, replace(found.metadata, prefixes=prefixes), remarks=review.remarks
-        )
-        self._is_foreign = content not in (b"", self._content(review.decisions))
+        self._proposals = Alignment(review.untouched, replace(found.metadata, prefixes=prefixes))
+        self._is_foreign = content not in (b"", self._content(review.decided))
         self._seen = stamp
         return snapshot
 
-    def write(self, decisions: Iterable[Row]) -> None:
+    def write(self, decisions: Alignment) -> None:
         """When this returns, the decisions are on the disk."""
         if self._is_foreign:
             self._keep_a_copy()
@@ -97,14 +96,16 @@ class DecisionFile:
                 os.close(folder)
         self._seen = self.stamp()
 
-    def _content(self, decisions: Iterable[Row]) -> bytes:
+    def _content(self, decisions: Alignment) -> bytes:
         """A decision takes the place of the proposal on its pair."""
         rows: dict[Key, list[Row]] = defaultdict(list)
         for row in self._proposals:
             rows[key_of(row)].append(row)
         for row in decisions:
             rows[key_of(row)] = [*(other for other in rows[key_of(row)] if other.reviewed), row]
-        return sssom_text(replace(self._proposals, rows=tuple(chain(*rows.values())))).encode()
+        return sssom_text(
+            replace(self._proposals, rows=tuple(chain(*rows.values())), remarks=decisions.remarks)
+        ).encode()
 
     def _keep_a_copy(self) -> None:
         """The file is not as we would write it: its layout, or its comments, would be lost."""

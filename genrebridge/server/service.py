@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import secrets
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -10,9 +11,12 @@ from starlette.exceptions import HTTPException
 
 from genrebridge.errors import InputError
 from genrebridge.model.model import Model
+from genrebridge.server.base import Base
 from genrebridge.server.decision_file import DecisionFile
+from genrebridge.server.kept_results import KeptResults
 from genrebridge.server.settings import Access, QueryLimits
-from genrebridge.server.snapshot import Base, Snapshot
+from genrebridge.server.sheet import Sheet
+from genrebridge.server.snapshot import Snapshot
 from genrebridge.server.workers import Workers
 
 logger = logging.getLogger(__name__)
@@ -20,20 +24,26 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _QUERIES_AT_ONCE = 2
+_MOST_ALIGNED_AHEAD = 5_000  # source tags. With more, the start is not held up for Review
 
 
 class Service:
-    """Queries have processes of their own, so that a runaway one holds up neither reviews nor exports."""
+    """Queries and exports have processes of their own, so that a long one holds up nothing else."""
 
     def __init__(self, model: Model, file: DecisionFile, access: Access, limits: QueryLimits) -> None:
         self.file = file
         self.access = access
         self.limits = limits
         self.query_workers = Workers(_QUERIES_AT_ONCE)
-        self.alignment_workers = Workers(1)
-        self._snapshot = self.file.read(Base(model))
+        self.export_workers = Workers(1)
+        self.results = KeptResults()
+        self.previewing = asyncio.Lock()  # one at a time, so that they leave room for decisions
+        self.run = secrets.token_hex(4)  # revisions count within it
+        self._snapshot = self.file.read(Base.of(model))
         self._snapshot.warm_up()
-        self._changing = asyncio.Lock()
+        self._sheet = Sheet(self._snapshot) if len(model.derivation.sources) <= _MOST_ALIGNED_AHEAD else None
+        _ = self._sheet and (self._sheet.order, self._snapshot.base.saved.notes)
+        self._aligning, self._changing = asyncio.Lock(), asyncio.Lock()
         self._unreadable: tuple[int, ...] | None = None
 
     async def current(self) -> Snapshot:
@@ -48,6 +58,14 @@ class Service:
                         logger.warning("%s; the earlier decisions stay in force", error)
         return self._snapshot
 
+    async def sheet(self) -> Sheet:
+        """The rows of the current snapshot."""
+        async with self._aligning:
+            snapshot = await self.current()
+            if self._sheet is None or self._sheet.snapshot is not snapshot:
+                self._sheet = await run_in_threadpool(Sheet, snapshot, self._sheet)
+            return self._sheet
+
     async def change(self, decide: Callable[[Snapshot], tuple[Snapshot, T]]) -> T:
         """Save the snapshot that `decide` makes of the current one, and only then put it in force."""
         async with self._changing:
@@ -55,7 +73,7 @@ class Service:
 
     async def stop(self) -> None:
         await self.query_workers.stop()
-        await self.alignment_workers.stop()
+        await self.export_workers.stop()
 
     def _change(self, decide: Callable[[Snapshot], tuple[Snapshot, T]]) -> T:
         try:

@@ -1,136 +1,91 @@
 """The bridge under the decisions of one moment. A request reads one snapshot from start to end."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from functools import cached_property
+from hashlib import blake2b
 from itertools import count
 
-from genrebridge.alignment.formats.pairs import Alignment, Row
+from genrebridge.alignment.formats.pairs import Alignment, Pair, Row
 from genrebridge.alignment.formats.statements import reified
-from genrebridge.alignment.overruling import in_force, overruled
-from genrebridge.alignment.stored import Ledger, ledger_of, with_ledger
+from genrebridge.alignment.overruling import in_force, object_of
+from genrebridge.alignment.stored import Ledger
 from genrebridge.bridge import Bridge
 from genrebridge.limits import MAX_TAG_LENGTH
 from genrebridge.model.decisions import read_decisions
-from genrebridge.model.model import Model
 from genrebridge.ontology.namespaces import DECISIONS_GRAPH
 from genrebridge.ontology.store import Graph
-from genrebridge.ontology.tags import Label, Tag
-from genrebridge.server.completion import Completer
+from genrebridge.server.base import Base
 
 _MOST_MET = 20_000
 _MOST_SCORES_AHEAD = 1 << 23
 _revisions = count()
 
 
-class Base:
-    """The bridge as it was saved, and what no decision changes."""
-
-    def __init__(self, model: Model, stored: Ledger | None = None) -> None:
-        self.model = model
-        self.stored = stored or ledger_of(model)
-        _ = model.prior, model.resolver  # made now, so that every snapshot shares them
-
-    def listing(self, tags: Collection[Tag]) -> "Base":
-        """With these tags, which someone has decided on, added to the source vocabularies."""
-        return Base(self.model.with_source_tags(tags), self.stored) if tags else self
-
-    def meaning(self, filed: Iterable[Row]) -> "Base":
-        """With the target tags read as the file says, which takes a new derivation."""
-        rows = overruled(self.stored.rows, (row for row in filed if row.of_target))
-        ledger = replace(self.stored, rows=tuple(rows))
-        if ledger.meanings == ledger_of(self.model).meanings:
-            return self
-        return Base(with_ledger(self.model, ledger), self.stored)
-
-    def items(self, tag: Tag) -> int | None:
-        """How many items carry the tag: in the table that it came from, or else in the annotations."""
-        counts = self.model.cooccurrence
-        if tag.count is not None or counts is None:
-            return tag.count
-        together = counts.of(tag.iri, tag.iri)
-        return together.source or together.target
-
-    @cached_property
-    def targets(self) -> Completer:
-        return Completer(self.model.derivation.targets, self.items)
-
-    @cached_property
-    def sources(self) -> Completer:
-        return Completer(self.model.derivation.sources, self.items)
-
-    @cached_property
-    def genres(self) -> Completer:
-        """The pivot's concepts, as tags of no system."""
-        pivot = self.model.derivation.pivot
-        concepts = zip(pivot.iris, pivot.labels, strict=True)
-        tags = (Tag("", iri, label, label, (Label(label, "", True),)) for iri, label in concepts)
-        return Completer(tags, self.items)
-
-    @cached_property
-    def languages(self) -> list[str]:
-        """Those in which the target has preferred labels."""
-        labels = (label for tag in self.model.derivation.targets for label in tag.labels)
-        return sorted({label.language for label in labels if label.preferred and label.language})
-
-    @cached_property
-    def notes(self) -> dict[str, list[str]]:
-        """Definitions and the like, by the tag's IRI."""
-        notes = defaultdict(list)
-        for tag, note in self.model.graph.rows("server/notes"):
-            notes[tag.value].append(note.value)
-        return dict(notes)
-
-
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """`filed` holds the decisions in the file, and `decisions` those in force that fix scores.
+    """`filed` is what the file decides, and `ledger` what the bridge's graph would hold with that in it.
 
-    `bridge` scores by them, but its graph lacks them: copying a graph is too slow to do for each decision.
+    `bridge` scores by those decisions, but its graph lacks them: to write a graph for each is too slow.
     """
 
     base: Base
-    filed: tuple[Row, ...]
-    decisions: tuple[Row, ...]
+    filed: Alignment
+    ledger: Ledger
     bridge: Bridge
-    rest: Alignment  # the file's metadata and remarks
     revision: int = field(default_factory=_revisions.__next__)
     met: set[tuple[str, str | None]] = field(
         default_factory=set
     )  # texts and systems that `bridge` has cached
 
     @classmethod
-    def of(cls, base: Base, filed: Collection[Row], rest: Alignment) -> "Snapshot":
-        plain = cls(base, (), (), Bridge(base.model), rest)
-        return plain.changed(filed, {row.subject for row in filed})
+    def of(cls, base: Base, filed: Alignment) -> "Snapshot":
+        plain = cls(base, Alignment(), base.saved.stored, Bridge(base.model))
+        return plain.changed(base, filed, {entry.subject for entry in filed.entries})
+
+    def changed(self, base: Base, filed: Alignment, subjects: Collection[str]) -> "Snapshot":
+        """The snapshot for a file that differs in the decisions about these source tags."""
+        ledger, graph = base.saved.stored.adding(filed), Graph()
+        rows = (row for row in ledger.rows if row.subject in subjects and not (row.denies or row.of_target))
+        graph.add(DECISIONS_GRAPH, reified(rows, "Decision"))
+        scores = {iri: each for iri, each in self.bridge.model.decisions.items() if iri not in subjects}
+        scores |= {
+            iri: each for iri, each in read_decisions(graph, base.model.graph).items() if iri in subjects
+        }
+        return Snapshot(base, filed, ledger, Bridge(base.model.with_same_prior(decisions=scores)))
 
     @cached_property
-    def ledger(self) -> Ledger:
-        """What the bridge's graph would hold with the file's decisions in it."""
-        return self.base.stored.adding(replace(self.rest, rows=self.filed))
+    def verdicts(self) -> list[Row]:
+        """The decisions in force on source tags, those that deny one relation included."""
+        return in_force(row for row in self.ledger.rows if not row.of_target)
 
-    def changed(self, filed: Iterable[Row], subjects: Collection[str]) -> "Snapshot":
-        """The snapshot for a file that differs in the decisions about these source tags."""
-        filed = tuple(filed)
-        rows = [
-            row for row in overruled(self.base.stored.rows, filed) if not row.denies and not row.of_target
+    @cached_property
+    def decisions(self) -> dict[str, list[Row]]:
+        """Those that fix scores, by source tag."""
+        by_tag = defaultdict(list)
+        for row in self.verdicts:
+            if not row.denies:
+                by_tag[row.subject].append(row)
+        return dict(by_tag)
+
+    def stamp(self, source: str) -> str:
+        """It stands for the decisions on a source tag, in any run of any server. With none, it is empty."""
+        said = [
+            (object_of(row), isinstance(row, Pair) and (row.negated or row.relation.value), row.comment)
+            for row in self.decisions.get(source, ())
         ]
-        graph = Graph()
-        graph.add(DECISIONS_GRAPH, reified((row for row in rows if row.subject in subjects), "Decision"))
-        scores = {iri: each for iri, each in self.bridge.model.decisions.items() if iri not in subjects}
-        model = self.base.model.with_same_prior(decisions=scores | dict(read_decisions(graph)))
-        return Snapshot(self.base, filed, tuple(in_force(rows)), Bridge(model), self.rest)
+        return blake2b(repr(said).encode(), digest_size=8).hexdigest() if said else ""
 
     def warm_up(self) -> None:
         """Score the most frequent source tags now, so that the first requests are as quick as later ones."""
         room = min(_MOST_MET // 4, _MOST_SCORES_AHEAD // len(self.bridge.target_tags))
-        tags = sorted(self.bridge.source_tags, key=lambda tag: -(self.base.items(tag) or 0))[:room]
+        tags = sorted(self.bridge.source_tags, key=lambda tag: -(self.base.saved.items(tag) or 0))[:room]
         names = [tag.name for tag in tags if len(tag.name) <= MAX_TAG_LENGTH]
         self.bridge.unmatched(names)
-        self.meet((name, None) for name in names)
+        self.meet([(name, None) for name in names])
 
-    def meet(self, texts: Iterable[tuple[str, str | None]]) -> None:
+    def meet(self, texts: Collection[tuple[str, str | None]]) -> None:
         if len(self.met) > _MOST_MET:
             self.met.clear()
         self.met.update(texts)

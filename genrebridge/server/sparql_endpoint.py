@@ -1,10 +1,10 @@
 """The SPARQL 1.1 Protocol, for queries only."""
 
 import asyncio
-import re
 from dataclasses import dataclass
 from functools import partial
 
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
@@ -16,15 +16,11 @@ from genrebridge.server.service_description import service_description
 from genrebridge.server.workbench import Workbench
 from genrebridge.sparql.querying import bound_terms
 from genrebridge.sparql.results import GRAPH_MEDIA_TYPES, QueryResult
-from genrebridge.sparql.running import TooManyRowsError, run_query
+from genrebridge.sparql.running import TooManyRowsError, is_update, run_query
 
 _QUERY = "application/sparql-query"
 _NO_GRAPH = ("", "urn:x-rdflib:default")  # what forms and rdflib's datasets send when they mean the default
 _READ_ONLY = "this endpoint is read-only: updates are refused"
-# Only to choose the message. The engine's query parser is what refuses an update.
-_LOOKS_LIKE_UPDATE = re.compile(
-    r"(?:^|>)\s?(?:INSERT|DELETE|DROP|CLEAR|CREATE|COPY|MOVE|ADD|WITH)\b", re.I | re.M
-)
 # What general clients ask for, and the formats that will do.
 _ALIASES = {"application/json": ("json", "json-ld"), "application/xml": ("xml", "rdf-xml")}
 
@@ -36,6 +32,7 @@ class Query:
     default_graphs: list[str]
     named_graphs: list[str]
     accept: str
+    keep: bool  # the result, for later downloads
 
 
 async def sparql(service: Service, request: Request) -> Response:
@@ -61,6 +58,7 @@ async def sparql(service: Service, request: Request) -> Response:
         fields.get("default-graph-uri", []),
         fields.get("named-graph-uri", []),
         accept,
+        "keep" in fields,
     )
     answer = asyncio.ensure_future(_answer(service, query))
     departure = asyncio.ensure_future(_departure(request))
@@ -70,6 +68,13 @@ async def sparql(service: Service, request: Request) -> Response:
     finally:
         answer.cancel()
         departure.cancel()
+
+
+async def kept_result(service: Service, request: Request) -> Response:
+    """An earlier result in another format, without running its query again."""
+    result, accept = service.results[request.path_params["name"]], request.headers.get("accept", "")
+    content, media_type = await run_in_threadpool(_written, result, accept)
+    return Response(content, media_type=media_type, headers={"vary": "accept"})
 
 
 async def _departure(request: Request) -> None:
@@ -82,14 +87,11 @@ async def _answer(service: Service, query: Query) -> Response:
     async with service.query_workers.lend(await service.current(), patience=limits.seconds) as worker:
         await worker.run(_prepare)
         try:
-            content, media_type = await worker.run_within(limits, partial(_run, query, limits.rows))
+            content, media_type, result = await worker.run_within(limits, partial(_run, query, limits.rows))
         except TooManyRowsError as error:
             raise HTTPException(422, str(error)) from None
-        except InputError as error:
-            if "not valid SPARQL" in str(error) and _LOOKS_LIKE_UPDATE.search(query.text):
-                raise InputError(_READ_ONLY) from None
-            raise
-    return Response(content, media_type=media_type, headers={"vary": "accept"})
+    kept = {"content-location": f"sparql/result/{service.results.keep(result)}"} if result else {}
+    return Response(content, media_type=media_type, headers={"vary": "accept", **kept})
 
 
 def _prepare(bench: Workbench) -> None:
@@ -97,18 +99,23 @@ def _prepare(bench: Workbench) -> None:
     _ = bench.dataset
 
 
-def _run(query: Query, max_rows: int, bench: Workbench) -> tuple[bytes, str]:
+def _run(query: Query, max_rows: int, bench: Workbench) -> tuple[bytes, str, QueryResult | None]:
     store, prefixes = bench.dataset
-    result = run_query(
-        store,
-        query.text,
-        prefixes=prefixes,
-        bindings=bound_terms(query.text, query.values, prefixes),
-        default_graphs=[iri for iri in query.default_graphs if iri not in _NO_GRAPH],
-        named_graphs=[iri for iri in query.named_graphs if iri not in _NO_GRAPH],
-        max_rows=max_rows,
-    )
-    return _written(result, query.accept)
+    try:
+        result = run_query(
+            store,
+            query.text,
+            prefixes=prefixes,
+            bindings=bound_terms(query.text, query.values, prefixes),
+            default_graphs=[iri for iri in query.default_graphs if iri not in _NO_GRAPH],
+            named_graphs=[iri for iri in query.named_graphs if iri not in _NO_GRAPH],
+            max_rows=max_rows,
+        )
+    except InputError:
+        if is_update(query.text, prefixes):
+            raise InputError(_READ_ONLY) from None
+        raise
+    return *_written(result, query.accept), result if query.keep else None
 
 
 def _written(result: QueryResult, accept: str) -> tuple[bytes, str]:

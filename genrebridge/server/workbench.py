@@ -10,8 +10,6 @@ from functools import cached_property
 
 from pyoxigraph import Store
 
-from genrebridge.alignment.aligning import align
-from genrebridge.alignment.formats.pairs import Alignment
 from genrebridge.alignment.stored import Ledger, with_ledger
 from genrebridge.model.model import Model
 from genrebridge.sparql.querying import query_prefixes, query_store
@@ -30,13 +28,8 @@ class Workbench:
         if base is not None:
             self._base = base
             _ = base.prior  # made now, so that it outlasts changes to the decisions
-        for derived in ("alignment", "dataset"):
-            vars(self).pop(derived, None)
+        vars(self).pop("dataset", None)
         self.model = with_ledger(self._base, ledger)
-
-    @cached_property
-    def alignment(self) -> Alignment:
-        return align(self.model)
 
     @cached_property
     def dataset(self) -> tuple[Store, dict[str, str]]:

@@ -12,8 +12,9 @@ from typing import TypeVar
 import psutil
 from starlette.exceptions import HTTPException
 
+from genrebridge.server.base import Base
 from genrebridge.server.settings import QueryLimits
-from genrebridge.server.snapshot import Base, Snapshot
+from genrebridge.server.snapshot import Snapshot
 from genrebridge.server.workbench import LENGTH, Workbench
 
 T = TypeVar("T")

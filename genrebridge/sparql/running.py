@@ -95,6 +95,17 @@ def run_update(store: Store, text: str, *, prefixes: Mapping[str, str] = QUERY_P
         store.update(text, prefixes=declared)
 
 
+def is_update(text: str, prefixes: Mapping[str, str] = QUERY_PREFIXES) -> bool:
+    """Whether the text is an update that `run_update` would take. A text of comments alone is none."""
+    declared = dict(prefixes)
+    try:
+        refuse_network_access(text, lambda empty, probe: _parse_update(empty, probe, declared))
+        _parse_update(Store(), text, declared)
+    except (InputError, SyntaxError, UnicodeError):
+        return False
+    return any(line.strip() and not line.lstrip().startswith("#") for line in text.splitlines())
+
+
 def _parse_update(empty: Store, probe: str, prefixes: dict[str, str]) -> None:
     with suppress(RuntimeError):  # it parsed, and then missed a graph that only the real store has
         empty.update(probe, prefixes=prefixes)

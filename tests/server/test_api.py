@@ -5,7 +5,7 @@ from openapi_spec_validator import validate
 
 from genrebridge import Bridge
 from genrebridge.export.exporting import ExportOptions, export
-from tests.server.vocabularies import SHOP, decide
+from tests.server.vocabularies import MARKUP, RADIO, SHOP, decide
 
 
 def as_json(results):
@@ -148,14 +148,22 @@ def test_exports_hold_the_decisions(client, bridge):
 
 
 def test_review_puts_the_doubtful_and_the_frequent_first(connect, examples, tmp_path):
-    counts = {"punk": 1, "jazz": 40, "seen live": 2, "my favourites": 30}
+    counts = {"punk": 1, "jazz": 40, "zorblax rock": 30, "blorpax rock": 300}
     rows = [f"{tag}{n}\tmine\t{tag}\n" for tag, count in counts.items() for n in range(count)]
     (tmp_path / "mine.tsv").write_text("item\tsystem\ttag\n" + "".join(rows))
     sheet = connect(Bridge.build([tmp_path / "mine.tsv"], examples / "shop.ttl")).get("/api/review").json()
-    tags = [sheet["tags"][row["source"]] for row in sheet["rows"]]
-    assert [(tag["tag"], tag["items"]) for tag in tags] == [
-        *(("my favourites", 30), ("seen live", 2), ("jazz", 40), ("punk", 1))
-    ]
+    tags = [sheet["tags"][source] for source in dict.fromkeys(row["source"] for row in sheet["rows"])]
+    listed = [(tag["tag"], tag["items"]) for tag in tags if not tag["is_head"]]
+    assert listed == [("blorpax rock", 300), ("zorblax rock", 30), ("jazz", 40), ("punk", 1)]
+
+
+def test_shares_add_up_for_many_tags(client, bridge):
+    tags = [tag for tag in RADIO if tag != MARKUP]
+    reply = client.get("/api/shares", params={"tag": tags}).json()
+    (best,) = bridge.translate(tags, 1)
+    assert (reply["target"], reply["score"]) == (best.tag, pytest.approx(best.score))
+    assert sum(tag["share"] for tag in reply["tags"]) == pytest.approx(best.score, abs=1e-5)
+    assert reply["tags"][-1] == {"text": "seen live", "share": 0, "alone": 0, "is_used": False}
 
 
 def test_replies_fit_the_openapi_description(client):
@@ -166,6 +174,9 @@ def test_replies_fit_the_openapi_description(client):
         ("post", "/api/translate"): {"tags": ["dub"]},
         ("post", "/api/translate/batch"): {"items": [{"tags": "dub", "id": 1}]},
         ("get", "/api/explain"): {"tag": "stoner"},
+        ("get", "/api/read"): {"tag": ["stoner", "shoeg"]},
+        ("get", "/api/shares"): {"tag": ["stoner", "dub"]},
+        ("post", "/api/decisions/preview"): {"decisions": [{"source": "metal", "verdict": "no-match"}]},
         ("post", "/api/decisions"): {"decisions": [{"source": "dub", "verdict": "reject", "target": "Pop"}]},
     }
     for path, operations in description["paths"].items():

@@ -1,3 +1,4 @@
+import random
 from datetime import date, timedelta
 
 import pytest
@@ -108,8 +109,64 @@ def test_the_file_overrules_the_bridges_own_decisions(connect, bridge):
     assert row["in_bridge"]
     decide(client, "doom", "accept", "Metal")
     assert translated(client, "doom")["Metal"] == 1
-    decide(client, "doom", "clear", "Metal")
+    decide(client, "doom", "revert", "Metal")
     assert "Metal" not in translated(client, "doom")
+
+
+@pytest.mark.parametrize("target", ["Pop", None])
+def test_clearing_a_decision_of_the_bridge_lasts_and_can_be_undone(connect, bridge, decisions, target):
+    holding = bridge.with_decisions({"bebop": target})
+    client, proposed = connect(holding), translated(connect(), "bebop")
+    held = translated(client, "bebop")
+    undo = decide(client, "bebop", "clear", target).json()["undo"]
+    assert translated(client, "bebop") == translated(connect(holding), "bebop") == proposed != held
+    assert holding.with_decisions(decisions).translate(["bebop"]) == bridge.translate(["bebop"])
+    assert not any(row.reviewed for row in holding.with_decisions(decisions).alignment())
+    redo = client.post("/api/decisions", json={"decisions": undo}).json()["undo"]
+    assert translated(client, "bebop") == held
+    client.post("/api/decisions", json={"decisions": redo})
+    assert translated(client, "bebop") == proposed
+    assert not list(decisions.parent.glob("*.bak"))
+
+
+def test_a_write_or_undo_on_a_tag_that_changed_elsewhere_is_refused(connect):
+    first, second = connect(), connect()
+    saved = decide(first, "doom", "accept", "Metal", seen="").json()
+    assert decide(second, "doom", "reject", "Metal", seen="").status_code == 412
+    (stamp,) = saved["stamps"].values()
+    assert decide(second, "doom", "reject", "Metal", seen=stamp).status_code == 200
+    assert first.post("/api/decisions", json={"decisions": saved["undo"]}).status_code == 412
+    assert [each["verdict"] for each in in_force(first)] == ["reject"]
+
+
+def test_the_changes_to_the_sheet_add_up_to_the_librarys_alignment(connect, decisions, examples):
+    names = ["leeds indie", "dutch indie", "hardcore", "garage", "doom", "funeral doom", "metal", "seen live"]
+    bridge, chance = Bridge.build({"mine": names}, examples / "shop.ttl"), random.Random(0)
+    client, rows, revision, undo = connect(bridge), {}, "", []
+    for _ in range(25):
+        if undo and chance.random() < 0.25:
+            assert client.post("/api/decisions", json={"decisions": undo.pop()}).status_code == 200
+        else:
+            verdict = chance.choice(["accept", "accept", "reject", "no-match"])
+            target = None if verdict == "no-match" else chance.choice(["Metal", "Rock", "Pop"])
+            source, relation = chance.choice([*names, "indie", "Shelf 9"]), chance.choice(list(Relation))
+            undo.append(decide(client, source, verdict, target, relation=relation).json()["undo"])
+        sheet = client.get("/api/review", params={"since": revision}).json()
+        assert sheet["whole"] == (not revision)
+        revision = sheet["revision"]
+        rows |= {source: set() for source in (*sheet["gone"], *(row["source"] for row in sheet["rows"]))}
+        for row in sheet["rows"]:
+            if not (row["clash"] or sheet["tags"][row["source"]]["is_head"] or row["status"] == "unmatched"):
+                rows[row["source"]].add(
+                    (row["source"], row["target"], row["relation"], row["status"] != "proposed")
+                )
+        decided = bridge.with_decisions(decisions).model
+        library = Bridge(decided.with_graph(decided.graph))  # derived anew, with nothing kept
+        assert set().union(*rows.values()) == {
+            (row.subject, getattr(row, "object", None), getattr(row, "relation", None), row.reviewed)
+            for row in library.alignment()
+            if row.reviewed or isinstance(row, Pair)
+        }
 
 
 def test_two_servers_share_a_file(connect):

@@ -9,9 +9,9 @@ from starlette.requests import Request
 from genrebridge.limits import MAX_TAG_LENGTH
 from genrebridge.ontology.tags import Tag
 from genrebridge.server.api.operations import Asked, Operation
+from genrebridge.server.base import Base
 from genrebridge.server.guard import read_only_reason
 from genrebridge.server.service import Service
-from genrebridge.server.snapshot import Base
 from genrebridge.text.labels import squeezed
 
 
@@ -39,7 +39,10 @@ class OtherLabel(Struct):
 
 
 class TagFacts(Struct):
-    """`system` is empty for a genre of the pivot. `items` counts those with the tag, if known."""
+    """`system` is empty for a genre of the pivot. `items` counts those with the tag, if known.
+
+    A tag that `is_head` is in no source, but several listed tags are built on it.
+    """
 
     iri: str
     system: str
@@ -50,14 +53,23 @@ class TagFacts(Struct):
     parents: list[str]
     notes: list[str]
     items: int | None
+    is_head: bool = False
 
     @classmethod
     def of(cls, tag: Tag, base: Base) -> "TagFacts":
         others = [OtherLabel(text, language) for text, language, _ in tag.labels if text != tag.label]
         parents = [base.model.derivation.tags[iri].label for iri in tag.parents]
-        notes = base.notes.get(tag.iri, [])
+        notes = base.saved.notes.get(tag.iri, [])
         return cls(
-            tag.iri, tag.system, tag.name, tag.label, others, [*tag.ids], parents, notes, base.items(tag)
+            tag.iri,
+            tag.system,
+            tag.name,
+            tag.label,
+            others,
+            [*tag.ids],
+            parents,
+            notes,
+            base.saved.items(tag),
         )
 
 
@@ -83,7 +95,7 @@ async def describe_bridge(service: Service, request: Request, asked: Asked) -> B
         Vocabulary(settings.target, len(bridge.target_tags)),
         settings.mapping,
         bridge.learner,
-        snapshot.base.languages,
+        snapshot.base.saved.languages,
         service.file.path.name,
         read_only_reason(request, service.access),
         service.access.token is not None,
@@ -99,7 +111,7 @@ async def complete_tag(service: Service, request: Request, asked: Typed) -> Comp
 
 
 def _complete(base: Base, typed: Typed) -> Completions:
-    finders = (base.targets,) if typed.side == "target" else (base.sources, base.genres)
+    finders = (base.saved.targets,) if typed.side == "target" else (base.sources, base.saved.genres)
     tags = [tag for finder in finders for tag in finder.completions(typed.text, typed.top)]
     tags = tags or [tag for finder in finders for tag in finder.look_alikes(typed.text)]
     listed = {squeezed(tag.label) for tag in tags if tag.system}

@@ -58,7 +58,7 @@ async def export_bridge(service: Service, request: Request, asked: ExportRequest
     choices = {name: getattr(asked, name) for name in asked.__struct_fields__}
     format, syntax = choices.pop("format"), choices.pop("syntax") or SYNTAXES[asked.format][0]
     options = ExportOptions(creators=tuple(choices.pop("creator")), **choices)
-    content = await service.alignment_workers.run(
+    content = await service.export_workers.run(
         await service.current(), partial(_export, format, syntax, options)
     )
     suffix, media_type = _FILE_TYPES[syntax]

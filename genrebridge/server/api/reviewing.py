@@ -1,96 +1,137 @@
-"""The alignment, laid out for a person to work through."""
+"""The rows to review, and what decisions would do to them."""
 
-import math
-from collections import defaultdict
-from collections.abc import Collection
-from operator import attrgetter
-from typing import Literal
+from collections.abc import Iterable, Sequence
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
-from genrebridge.alignment.formats.pairs import Alignment, NoMatch, Relation, Row
+from genrebridge.model.confidence import SURE
+from genrebridge.ontology.tags import Tag
+from genrebridge.server.api.deciding import Decisions
 from genrebridge.server.api.describing import TagFacts
 from genrebridge.server.api.operations import Asked, Operation
-from genrebridge.server.decision_file import Key, key_of
+from genrebridge.server.changes import Change, Decision
+from genrebridge.server.decision_file import key_of
 from genrebridge.server.service import Service
-from genrebridge.server.snapshot import Snapshot
+from genrebridge.server.sheet import ReviewRow, Sheet
 
-Status = Literal["proposed", "unmatched", "accepted", "rejected", "no-match"]
-
-_DOUBT_IF_UNMATCHED = 0.315  # between the doubtful proposals, under 0.7, and the rest
+_MOST_NAMED = 5
 
 
-class ReviewRow(Struct):
-    """`source` and `target` are IRIs. `comment` is the reason for a proposal, or a person's note.
-
-    A decision that is `in_bridge` can be overruled, but not cleared. One with a `clash` is in force, but SKOS
-    does not allow it beside the others, so exports leave it out.
-    """
-
-    source: str
-    target: str | None
-    relation: Relation | None
-    status: Status
-    confidence: float | None
-    comment: str
-    in_bridge: bool
-    clash: str | None
+class Since(Asked):
+    since: Annotated[str, Meta(description="An earlier reply's `revision`: give only what has changed")] = ""
 
 
 class ReviewSheet(Struct):
-    """`tags` describes every tag in the rows, by IRI."""
+    """Unless the sheet is `whole`, it has all rows of the source tags that changed, and those that are `gone`.
+
+    `tags` describes every tag in the rows, by IRI. `stamps` stand for the decisions on each source tag that
+    has any. A proposal with a confidence of `sure` or more needs no review.
+    """
 
     rows: list[ReviewRow]
     tags: dict[str, TagFacts]
+    stamps: dict[str, str]
+    revision: str
+    whole: bool
+    gone: list[str]
+    sure: float
 
 
-async def review(service: Service, request: Request, asked: Asked) -> ReviewSheet:
+class Others(Struct):
+    """Some source tags: how many, the items on them if known, and the most frequent by name."""
+
+    count: int
+    items: int | None
+    names: list[str]
+
+
+class DecidedPair(Struct):
+    source: str
+    target: str | None
+
+
+class Effects(Struct):
+    """`moved` tags get another answer, and `confirmed` ones the same with more confidence.
+
+    `pairs` has the decisions' tags as IRIs. `new_tags` are those that no source lists, each with the listed
+    tags that it may be a slip for. `clashes` are the accepted pairs that exports would newly leave out.
+    """
+
+    moved: Others
+    confirmed: Others
+    clashes: list[str]
+    pairs: list[DecidedPair]
+    new_tags: dict[str, list[str]]
+
+
+async def review(service: Service, request: Request, asked: Since) -> ReviewSheet:
     """Get the alignment for review
 
-    Source tags come in order of their most doubtful open row, weighted by the logarithm of their frequency.
+    Decisions that need another look come first, then the tags by the errors that a decision should remove.
     """
-    snapshot = await service.current()
-    alignment = await service.alignment_workers.run(snapshot, attrgetter("alignment"))
-    return await run_in_threadpool(_sheet, snapshot, alignment)
+    return await run_in_threadpool(_listing, await service.sheet(), service.run, asked.since)
 
 
-def _sheet(snapshot: Snapshot, alignment: Alignment) -> ReviewSheet:
-    model, filed = snapshot.base.model, {key_of(row) for row in snapshot.filed if not row.denies}
-    clashes = {key_of(clash.pair): clash for clash in alignment.dropped if clash.pair.reviewed}
-    by_source: dict[str, list[ReviewRow]] = defaultdict(list)
-    for row in (*alignment, *(clash.pair for clash in clashes.values())):
-        clash = clashes.get(key_of(row))
-        by_source[row.subject].append(_review_row(row, filed, clash.reason if clash else None))
-    sources = {tag.iri: tag for tag in model.derivation.sources}
-    targets = {tag.iri: tag for tag in model.derivation.targets}
-    tags = {iri: TagFacts.of(sources[iri], snapshot.base) for iri in by_source}
-
-    def urgency(source: str) -> float:
-        return max(map(_doubt, by_source[source])) * (1 + math.log1p(tags[source].items or 0))
-
-    rows = [row for source in sorted(by_source, key=urgency, reverse=True) for row in by_source[source]]
-    for iri in {row.target for row in rows if row.target}:
-        tags.setdefault(iri, TagFacts.of(targets[iri], snapshot.base))
-    return ReviewSheet(rows, tags)
+async def preview_decisions(service: Service, request: Request, asked: Decisions) -> Effects:
+    """Say what decisions would do, without making them"""
+    async with service.previewing:
+        return await run_in_threadpool(_effects, await service.sheet(), asked.decisions)
 
 
-def _review_row(row: Row, filed: Collection[Key], clash: str | None) -> ReviewRow:
-    in_bridge = row.reviewed and key_of(row) not in filed
-    if isinstance(row, NoMatch):
-        status: Status = "no-match" if row.reviewed else "unmatched"
-        return ReviewRow(row.subject, None, None, status, None, row.comment, in_bridge, None)
-    status = "rejected" if row.negated else "accepted" if row.reviewed else "proposed"
-    confidence = None if row.reviewed else row.confidence
-    return ReviewRow(row.subject, row.object, row.relation, status, confidence, row.comment, in_bridge, clash)
+def _listing(sheet: Sheet, run: str, since: str) -> ReviewSheet:
+    snapshot, (earlier_run, _, revision) = sheet.snapshot, since.partition("-")
+    whole = earlier_run != run or not revision.isdecimal()
+    changed = sheet.order if whole else [iri for iri, at in sheet.changed.items() if at > int(revision[:20])]
+    sources = [iri for iri in changed if iri in sheet.rows]
+    rows = [row for iri in sources for row in sheet.rows[iri]]
+    base, derivation = snapshot.base, snapshot.base.model.derivation
+    targets = {row.target: derivation.tags[row.target] for row in rows if row.target}
+    tags = {iri: TagFacts.of(tag, base) for iri, tag in targets.items()}
+    for iri in sources:
+        tags[iri] = facts = TagFacts.of(sheet.source(iri), base)
+        facts.iri, facts.is_head = iri, iri in sheet.heads
+    stamps = {iri: snapshot.stamp(iri) for iri in sources if iri in snapshot.decisions}
+    gone = [iri for iri in changed if iri not in sheet.rows]
+    return ReviewSheet(rows, tags, stamps, f"{run}-{snapshot.revision}", whole, gone, SURE)
 
 
-def _doubt(row: ReviewRow) -> float:
-    """Above 0 for every open row, so that frequency orders the sure ones too."""
-    if row.status == "proposed":
-        return 1.01 - (row.confidence or 0)
-    return _DOUBT_IF_UNMATCHED if row.status == "unmatched" else 0
+def _effects(sheet: Sheet, decisions: Sequence[Decision]) -> Effects:
+    change, base = Change(sheet.snapshot, decisions), sheet.snapshot.base
+    later, moved, confirmed, clashes = Sheet(change.after), [], [], []
+    for iri in later.differences(sheet):
+        before, after = sheet.rows.get(iri, []), later.rows.get(iri, [])
+        clashed = {row.target for row in before if row.clash}
+        clashes += (_clash(row, later) for row in after if row.clash and row.target not in clashed)
+        if before and after and iri not in change.subjects and iri not in sheet.heads:
+            if before[0].target != after[0].target:
+                moved.append(sheet.source(iri))
+            elif (after[0].confidence or 0) > (before[0].confidence or 0):
+                confirmed.append(sheet.source(iri))
+    new = (tag for iri, tag in change.after.base.added.items() if iri not in sheet.rows)
+    return Effects(
+        _others(moved, sheet),
+        _others(confirmed, sheet),
+        clashes,
+        [DecidedPair(*key_of(row)) for row in change.rows],
+        {tag.name: [each.name for each in base.sources.resembling(tag.name, _MOST_NAMED)] for tag in new},
+    )
 
 
-OPERATIONS = (Operation("GET", "/api/review", review),)
+def _clash(row: ReviewRow, sheet: Sheet) -> str:
+    return f"{sheet.source(row.source).name} → {sheet.source(row.target or '').name}: {row.clash}"
+
+
+def _others(tags: Iterable[Tag], sheet: Sheet) -> Others:
+    counts = sheet.snapshot.base.saved.counts or {}
+    tags = sorted(tags, key=lambda tag: -counts.get(tag.iri, 0))
+    items = sum(counts.get(tag.iri, 0) for tag in tags) if counts else None
+    return Others(len(tags), items, [tag.name for tag in tags[:_MOST_NAMED]])
+
+
+OPERATIONS = (
+    Operation("GET", "/api/review", review),
+    Operation("POST", "/api/decisions/preview", preview_decisions),
+)

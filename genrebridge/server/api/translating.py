@@ -1,4 +1,4 @@
-"""Translating items, and explaining a translation."""
+"""Translating items."""
 
 from typing import Annotated, Any
 
@@ -12,7 +12,6 @@ from genrebridge.errors import InputError
 from genrebridge.server.api.operations import Asked, Operation
 from genrebridge.server.service import Service
 from genrebridge.server.settings import MAX_BATCH, MAX_RESULTS, MAX_TAGS
-from genrebridge.translation.explanation import Explanation
 from genrebridge.translation.item_tags import item_texts
 from genrebridge.translation.tag_book import Text
 from genrebridge.translation.translator import Translation
@@ -107,13 +106,6 @@ class TranslatedBatch(Struct):
     items: list[Translated]
 
 
-class Question(Asked):
-    tag: str
-    target: Annotated[str | None, Meta(description="By default, the best target tags")] = None
-    system: System = None
-    top: Annotated[int, Meta(ge=1, le=100)] = 3
-
-
 async def translate_tags(service: Service, request: Request, asked: TagsInUrl) -> Translated:
     """Translate one item, given in the URL"""
     if not asked.weight:
@@ -137,14 +129,6 @@ async def translate_batch(service: Service, request: Request, asked: Batch) -> T
     if len(asked.items) * min(_most_results(asked), len(bridge.target_tags)) > MAX_RESULTS:
         raise HTTPException(413, f"items times top is over {MAX_RESULTS:,}: send the batch in parts")
     return await run_in_threadpool(_translate_batch, bridge, asked)
-
-
-async def explain(service: Service, request: Request, asked: Question) -> Explanation:
-    """Show a tag's anchors, and its paths through the pivot"""
-    bridge = (await service.current()).bridge
-    return await run_in_threadpool(
-        bridge.explain, asked.tag, asked.target, system=asked.system, top=asked.top
-    )
 
 
 async def _translated(service: Service, tags: Tags, options: Options) -> Translated:
@@ -205,5 +189,4 @@ OPERATIONS = (
     Operation("GET", "/api/translate", translate_tags),
     Operation("POST", "/api/translate", translate_item),
     Operation("POST", "/api/translate/batch", translate_batch),
-    Operation("GET", "/api/explain", explain),
 )

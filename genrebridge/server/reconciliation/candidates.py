@@ -61,7 +61,7 @@ def _ranked(snapshot: Snapshot, text: str, most: int, least: float | None) -> li
 def _runners_up(snapshot: Snapshot, text: str, sources: Sequence[Tag], most: int) -> dict[str, float]:
     """The ranking, and the target tags that the text may be a misspelling of."""
     scores = {result.iri: result.score for result in snapshot.bridge.translate([text], most)}
-    for tag in snapshot.base.targets.look_alikes(text):
+    for tag in snapshot.base.saved.targets.look_alikes(text):
         if REJECTED not in _verdicts(snapshot.bridge.model, sources, tag.iri):
             scores[tag.iri] = max(_LOOK_ALIKE, scores.get(tag.iri, 0))
     return scores

@@ -11,6 +11,7 @@ from starlette.responses import Response
 import genrebridge
 from genrebridge.limits import MAX_TAG_LENGTH
 from genrebridge.ontology.namespaces import SKOS, vocabulary_iri
+from genrebridge.server.base import Base
 from genrebridge.server.messages import from_fields, from_json, json_reply, read_fields
 from genrebridge.server.reconciliation import entities
 from genrebridge.server.reconciliation.candidates import Candidate, candidates
@@ -18,7 +19,7 @@ from genrebridge.server.reconciliation.entities import CONCEPT
 from genrebridge.server.reconciliation.preview import preview
 from genrebridge.server.service import Service
 from genrebridge.server.settings import MAX_BATCH
-from genrebridge.server.snapshot import Base, Snapshot
+from genrebridge.server.snapshot import Snapshot
 
 _MOST_CANDIDATES = 100
 _USUAL_CANDIDATES = 5
@@ -71,8 +72,8 @@ async def suggest_entities(service: Service, request: Request) -> Response:
     base, asked = (await service.current()).base, await _parameters(request)
 
     def suggestions() -> list[dict[str, object]]:
-        found = base.targets.completions(asked.prefix, asked.cursor + _SUGGESTIONS)
-        tags = (found or base.targets.look_alikes(asked.prefix))[asked.cursor :]
+        found = base.saved.targets.completions(asked.prefix, asked.cursor + _SUGGESTIONS)
+        tags = (found or base.saved.targets.look_alikes(asked.prefix))[asked.cursor :]
         return [entities.entity(tag, base) | {"notable": [CONCEPT]} for tag in tags]
 
     return json_reply({"result": await run_in_threadpool(suggestions)})

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from genrebridge.errors import InputError
 from genrebridge.ontology.namespaces import SKOS
 from genrebridge.ontology.tags import Tag, ancestors
-from genrebridge.server.snapshot import Base
+from genrebridge.server.base import Base
 
 CONCEPT = {"id": SKOS + "Concept", "name": "Genre"}
 
@@ -18,7 +18,7 @@ def entity(tag: Tag, base: Base, how: str | None = None) -> dict[str, object]:
     facts = [
         how and how[0].upper() + how[1:],
         f"Under {parents}" if parents else "",
-        *base.notes.get(tag.iri, ())[:1],
+        *base.saved.notes.get(tag.iri, ())[:1],
     ]
     return {"id": tag.iri, "name": tag.name, "description": ". ".join(filter(None, facts))}
 
@@ -44,7 +44,7 @@ def properties(base: Base) -> dict[str, tuple[str, Callable[[Tag], Sequence[str 
         "label": ("Label", lambda tag: [tag.label]),
         "broader": ("Broader genre", lambda tag: [tags[iri] for iri in tag.parents]),
         "top": ("Top-level genre", top_level),
-        **{f"label@{code}": (f"Label ({code})", label_in(code)) for code in base.languages},
+        **{f"label@{code}": (f"Label ({code})", label_in(code)) for code in base.saved.languages},
     }
 
 

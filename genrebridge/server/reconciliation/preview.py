@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import HTMLResponse
 
 from genrebridge.ontology.tags import Tag
-from genrebridge.server.snapshot import Base
+from genrebridge.server.base import Base
 
 _STYLE = Path(__file__).with_name("preview.css").read_text("utf-8")
 _POLICY = f"default-src 'none'; style-src 'sha256-{b64encode(sha256(_STYLE.encode()).digest()).decode()}'"
@@ -40,7 +40,7 @@ def _section(tag: Tag, base: Base, fragment: str) -> str:
         "Under": [base.model.derivation.tags[iri].label for iri in tag.parents],
         "Also": [label.text for label in tag.labels if label.text != tag.label],
         "Id": tag.ids,
-        "Note": base.notes.get(tag.iri, ()),
+        "Note": base.saved.notes.get(tag.iri, ()),
     }
     lines = (f"<p><b>{name}</b> {escape('; '.join(values))}</p>" for name, values in facts.items() if values)
     return (

@@ -32,21 +32,27 @@ export function latestOnly() {
   };
 }
 
+export async function post(path, content, { signal, headers } = {}) {
+  const options = { method: "POST", headers: { "content-type": "application/json", ...headers }, signal };
+  return (await request(`api/${path}`, { ...options, body: JSON.stringify(content) })).json();
+}
+
 export async function saveDecisions(decisions) {
   const token = sessionStorage.getItem("token");
-  const headers = { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) };
   try {
-    const body = JSON.stringify({ decisions });
-    return await (await request("api/decisions", { method: "POST", headers, body })).json();
+    return await post("decisions", { decisions }, { headers: token && { authorization: `Bearer ${token}` } });
   } catch (error) {
-    if (error.status === 401 && (await askForToken())) return saveDecisions(decisions);
-    throw error;
+    if (error.status !== 401) throw error;
+    sessionStorage.removeItem("token");
+    if (await askForToken(Boolean(token))) return saveDecisions(decisions);
+    throw Object.assign(error, { message: "Decisions need the server's token." });
   }
 }
 
-async function askForToken() {
+async function askForToken(wasWrong) {
   const [dialog, input] = [byId("token-dialog"), byId("token-input")];
   dialog.returnValue = input.value = "";
+  byId("token-error").hidden = !wasWrong;
   dialog.showModal();
   await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
   if (dialog.returnValue) sessionStorage.setItem("token", input.value);

@@ -54,15 +54,29 @@ export function offer(select, values, fewest = 1) {
   (select.closest("label") ?? select).hidden = values.length < fewest;
 }
 
-export function toast(message) {
+export function toast(message, kind = "error") {
   const element = byId("toast");
-  element.textContent = message;
-  element.hidden = false;
+  Object.assign(element, { textContent: message, className: kind, hidden: false });
   element.onclick = () => (element.hidden = true);
   clearTimeout(element.timer);
   element.timer = setTimeout(element.onclick, 10_000);
 }
 
-export function download(href, name = "") {
+export function download(blob, name) {
+  const href = URL.createObjectURL(blob);
   html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** `draw`, put off while a button is held: an element that is replaced meanwhile loses its click. */
+export function betweenClicks(draw) {
+  let [isHeld, isDue] = [false, false];
+  function release() {
+    isHeld = false;
+    if (isDue) setTimeout(draw);
+    isDue = false;
+  }
+  addEventListener("mousedown", ({ button, target }) => (isHeld = !button && !target.closest("select")), true);
+  for (const name of ["mouseup", "dragend", "keydown"]) addEventListener(name, release, true);
+  return () => (isHeld ? (isDue = true) : draw());
 }

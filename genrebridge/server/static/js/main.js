@@ -2,7 +2,7 @@ import { get } from "./api.js";
 import { byId, html, notice, show } from "./dom.js";
 import { queryView } from "./query.js";
 import { reviewView } from "./review/view.js";
-import { currentRoute } from "./routes.js";
+import { currentRoute, keepingPlace } from "./routes.js";
 import { translateView } from "./translate.js";
 import { whyView } from "./why.js";
 
@@ -35,11 +35,12 @@ function start(bridge) {
     for (const tab of document.querySelectorAll("header nav a")) {
       tab.ariaCurrent = tab.hash.startsWith(`#${chosen}`) ? "page" : null;
     }
-    views.get(chosen)(parameters);
+    return views.get(chosen)(parameters);
   }
   describe(bridge);
-  addEventListener("hashchange", route);
-  route();
+  const change = keepingPlace(document.querySelector("main"));
+  addEventListener("hashchange", () => change(route));
+  change(route);
 }
 
 get("bridge").then(start, (error) => show(document.querySelector("main"), notice(error.message, "error")));

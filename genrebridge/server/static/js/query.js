@@ -2,6 +2,7 @@
 
 import { get, latestOnly, request } from "./api.js";
 import { byId, counted, download, html, notice, show, toast } from "./dom.js";
+import { Drafts } from "./drafts.js";
 
 const ROWS_AT_A_TIME = 500;
 const MOST_CHARACTERS = 100_000;
@@ -19,9 +20,6 @@ const GRAPH_FILES = [
   ["RDF/XML", "rdf", "application/rdf+xml"],
   ["N-Triples", "nt", "application/n-triples"],
 ];
-
-const ask = (body, accept, signal) =>
-  request("sparql", { method: "POST", body, headers: { accept }, signal });
 
 function cell(term, prefixes) {
   if (!term) return html("td");
@@ -86,42 +84,53 @@ async function readResult(response, prefixes) {
   ];
 }
 
-function downloadButton(query, [name, suffix, mediaType]) {
-  async function save() {
-    const url = URL.createObjectURL(await (await ask(query, mediaType)).blob());
-    download(url, `result.${suffix}`);
-    setTimeout(() => URL.revokeObjectURL(url), 60_000);
-  }
+/** The server keeps the result at `location`, so the file holds the rows on the screen. */
+function downloadButton(location, [name, suffix, accept]) {
+  const save = async () => download(await (await request(location, { headers: { accept } })).blob(), `result.${suffix}`);
   return html("button", { onclick: () => save().catch((error) => toast(error.message)) }, name);
 }
 
 export function queryView() {
   const [form, text, output, stop] = ["form", "text", "output", "stop"].map((name) => byId(`query-${name}`));
-  const [names, parameters] = [byId("query-names"), byId("query-parameters")];
-  const nextSignal = latestOnly();
+  const [names, own, parameters] = ["names", "drafts", "parameters"].map((name) => byId(`query-${name}`));
+  const [nextSignal, drafts] = [latestOnly(), new Drafts()];
   let prefixes = null;
+  let isEdit = true; // whether the last input left some of the text
+  let [running, shown] = [null, null]; // the query under way, and the one whose result is on the screen
+
+  const query = () => String(new URLSearchParams([["query", text.value], ...new FormData(form)]));
+
+  function showOutput(content, of = null) {
+    [running, shown, stop.hidden] = [null, of, true];
+    show(output, content);
+    markOutdated();
+  }
+
+  function markOutdated() {
+    byId("query-outdated").hidden = !output.classList.toggle("outdated", shown !== null && shown !== query());
+  }
 
   async function run() {
+    const asked = query();
+    if (asked === running) return; // to start again would throw away the work done
     const signal = nextSignal();
-    const query = new URLSearchParams([["query", text.value], ...new FormData(form)]);
-    stop.hidden = false;
-    show(output, notice("Running…", "busy"));
+    showOutput(notice("Running…", "busy"));
+    [running, stop.hidden] = [asked, false];
     try {
-      const response = await ask(query, `${TABLE}, text/turtle`, signal);
+      const [body, headers] = [new URLSearchParams(`${asked}&keep=true`), { accept: `${TABLE}, text/turtle` }];
+      const response = await request("sparql", { method: "POST", body, headers, signal });
       const [summary, content, files] = await readResult(response, prefixes ?? []);
-      const buttons = files.map((file) => downloadButton(query, file));
+      const buttons = files.map((file) => downloadButton(response.headers.get("content-location"), file));
       const bar = html(
         "div",
         { class: "result-bar" },
         html("b", {}, summary),
         html("span", {}, "Download", buttons),
       );
-      show(output, html("div", { class: "card result" }, bar, content));
+      showOutput(html("div", { class: "card result" }, bar, content), asked);
     } catch (error) {
-      if (signal.aborted) return;
-      show(output, notice(error.message, "error"));
+      if (!signal.aborted) showOutput(notice(error.message, "error"));
     }
-    stop.hidden = true;
   }
 
   /** A field for each comment such as `# Takes ?tag: a label`. */
@@ -145,31 +154,55 @@ export function queryView() {
     );
   }
 
-  function namedButton(query) {
-    function onclick(event) {
-      for (const button of names.querySelectorAll("button"))
-        button.ariaPressed = String(button === event.currentTarget);
-      text.value = query.text;
-      askForParameters();
+  function markChosen() {
+    for (const button of names.querySelectorAll("button")) button.ariaPressed = String(button.value === text.value);
+  }
+
+  function choose(chosen) {
+    text.value = chosen;
+    drafts.open(chosen);
+    askForParameters();
+    markChosen();
+    if (query() === running) return;
+    nextSignal();
+    showOutput(null);
+  }
+
+  function namedButton({ name, description, text: value }) {
+    function onclick() {
+      choose(value);
       if (form.checkValidity()) run();
       else parameters.querySelector(":invalid").focus();
     }
-    return html("button", { onclick }, html("b", {}, query.name), html("small", {}, query.description));
+    return html("button", { value, onclick }, html("b", {}, name), html("small", {}, description));
+  }
+
+  function showDrafts() {
+    const button = (value) => html("button", { value, onclick: () => choose(value) }, html("small", { class: "clipped" }, value));
+    show(own, drafts.texts.length && html("h2", { class: "caption" }, "Your queries"), drafts.texts.map(button));
+    markChosen();
   }
 
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     run();
   });
-  text.addEventListener("input", askForParameters);
+  text.addEventListener("beforeinput", () => (isEdit = text.selectionEnd - text.selectionStart < text.value.length));
+  text.addEventListener("input", () => {
+    drafts.write(text.value, isEdit);
+    askForParameters();
+    showDrafts();
+  });
+  form.addEventListener("input", markOutdated);
   text.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
   });
   stop.addEventListener("click", () => {
     nextSignal();
-    stop.hidden = true;
-    show(output, notice("Stopped."));
+    showOutput(notice("Stopped."));
   });
+  choose(drafts.current ?? text.value);
+  showDrafts();
 
   return async () => {
     if (prefixes) return;
@@ -177,5 +210,6 @@ export function queryView() {
     if (!known || prefixes) return;
     prefixes = Object.entries(known.prefixes).sort((first, second) => second[1].length - first[1].length);
     names.append(...known.queries.map(namedButton));
+    markChosen();
   };
 }

@@ -3,6 +3,7 @@
 import { get, latestOnly } from "./api.js";
 import { complete } from "./completion.js";
 import { byId, clipped, counted, emptyState, html, notice, offer, scoreBar, show } from "./dom.js";
+import { readingNotes } from "./reading.js";
 import { linkTo, remember } from "./routes.js";
 
 export function translateView(bridge) {
@@ -15,19 +16,29 @@ export function translateView(bridge) {
   const nextSignal = latestOnly();
   let tags = [];
 
-  function chip(tag, isUnmatched) {
+  /** Without its `reading`, a chip has only its tag. */
+  function chip(tag, reading) {
     const onclick = () => update(tags.filter((other) => other !== tag));
+    const answers = reading?.answers.map(({ label, confidence }) => `${label} ${confidence.toFixed(2)}`);
+    const said = reading && [answers.join(", ") || "no match", ...readingNotes(reading.terms)].join(" · ");
+    const title = reading?.answers.map(({ label, how }) => `${label}: ${how}`).join("\n");
     return html(
       "span",
-      { class: isUnmatched ? "chip unmatched" : "chip" },
-      clipped(tag),
+      { class: answers?.length === 0 ? "chip unmatched" : "chip", title },
+      html("span", { class: "chip-text" }, clipped(tag), said && html("small", {}, said)),
       html("button", { "aria-label": `Remove ${tag}`, onclick }, "×"),
     );
   }
 
+  function unmatchedNotice({ text, suggestions }, missing) {
+    const replace = (name) => update(tags.map((tag) => (tag === text ? name : tag)));
+    const offers = suggestions.map((name) => [" ", html("button", { class: "chip", onclick: () => replace(name) }, name)]);
+    return notice([`No target tag for “${missing}”.`, offers.length && [" Did you mean", offers]], "warning");
+  }
+
   function resultRow(result, index) {
     const why = linkTo("why", { tag: tags, target: result.tag, system: menus.system.value });
-    const details = [result.tag !== result.label && result.tag, result.id].filter(Boolean).join(" · ");
+    const details = [result.tag !== result.label && result.tag, result.id, result.how].filter(Boolean).join(" · ");
     return html(
       "li",
       {},
@@ -38,20 +49,21 @@ export function translateView(bridge) {
         html("b", {}, result.label),
         html("small", {}, details),
       ),
-      scoreBar(result.score),
+      scoreBar(result.confidence ?? result.score),
       html("a", { href: why, "aria-label": `Why ${result.label}?` }, "Why"),
     );
   }
 
-  function showResults({ results, unmatched }) {
+  function showResults({ results, unmatched }, readings) {
     show(
       byId("translate-chips"),
-      tags.map((tag) => chip(tag, unmatched.includes(tag))),
+      readings.map((reading) => chip(reading.text, reading)),
     );
-    const heading = html("h2", { class: "caption" }, `In ${bridge.target.name}`);
+    const heading = html("h2", { class: "caption" }, `In ${bridge.target.name}, ${results[0]?.how ? "with confidence" : "by score"}`);
+    const readingOf = (text) => readings.find((reading) => reading.text === text) ?? { suggestions: [] };
     show(
       output,
-      unmatched.length && notice(`No target tag for: ${unmatched.join(", ")}`, "warning"),
+      unmatched.map((text) => unmatchedNotice(readingOf(text), text)),
       results.length &&
         html("div", { class: "card" }, heading, html("ol", { class: "results" }, results.map(resultRow))),
     );
@@ -78,12 +90,16 @@ export function translateView(bridge) {
     remember("translate", { tag: tags, system, lang, amount: amount !== "10" && amount });
     show(
       byId("translate-chips"),
-      tags.map((tag) => chip(tag, false)),
+      tags.map((tag) => chip(tag)),
     );
     try {
-      const size = amount === "assign" ? { assign: true, top: 100 } : { top: amount };
-      if (tags.length) showResults(await get("translate", { tag: tags, system, lang, ...size }, signal));
-      else await showExamples(signal);
+      const size = amount === "assign" ? { assign: true } : { top: amount };
+      if (!tags.length) return await showExamples(signal);
+      const [translated, read] = await Promise.all([
+        get("translate", { tag: tags, system, lang, ...size }, signal),
+        get("read", { tag: tags, system, lang }, signal),
+      ]);
+      showResults(translated, read.tags);
     } catch (error) {
       if (!signal.aborted) show(output, notice(error.message, "error"));
     }
@@ -113,7 +129,7 @@ export function translateView(bridge) {
       menu.value = parameters.get(name);
       menu.selectedIndex = Math.max(menu.selectedIndex, 0);
     }
-    update(parameters.getAll("tag"));
-    input.focus();
+    input.focus({ preventScroll: true });
+    return update(parameters.getAll("tag"));
   };
 }

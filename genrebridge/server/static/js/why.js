@@ -1,36 +1,47 @@
-// Why: how a source tag reaches its target tags.
+// Why: each tag's share of a score, and how it reaches its target tags.
 
 import { get, latestOnly } from "./api.js";
 import { complete } from "./completion.js";
 import { byId, clipped, emptyState, factList, html, notice, show } from "./dom.js";
 import { drawPaths } from "./drawing.js";
+import { readingFacts } from "./reading.js";
 import { linkTo, remember } from "./routes.js";
 
 const number = (value) => value.toLocaleString("en");
 
-function anchorText(anchors) {
-  if (!anchors.length) return "none";
-  const shown = anchors
-    .slice(0, 5)
-    .map((anchor) => `${anchor.label} ${anchor.weight.toFixed(2)}`)
-    .join(", ");
-  return `${shown}${anchors.length > 5 ? ` and ${anchors.length - 5} more` : ""} (${anchors[0].rule} rule)`;
+const fixed = (value) => value.toFixed(2);
+const signed = (hundredths) => `${hundredths < 0 ? "−" : "+"}${fixed(Math.abs(hundredths) / 100)}`;
+
+/** The shares in hundredths, rounded so that they add up to the score as it is shown. */
+function rounded(shares, score) {
+  const parts = shares.map((share) => Math.round(share * 100));
+  const gap = Math.round(fixed(score) * 100) - parts.reduce((sum, part) => sum + part, 0);
+  const owed = (index) => Math.sign(gap) * (shares[index] * 100 - parts[index]);
+  const order = [...parts.keys()].filter((index) => shares[index]).sort((first, second) => owed(second) - owed(first));
+  for (const index of order.slice(0, Math.abs(gap))) parts[index] += Math.sign(gap);
+  return parts;
 }
 
-function linkFacts({ score, graph_score, anchors, base_score, data_effect, counts, decision }) {
-  const effect = base_score !== null && `${data_effect < 0 ? "" : "+"}${data_effect.toFixed(2)} on the logit`;
-  const alone = base_score === null ? "" : `, which alone gives ${base_score.toFixed(3)}`;
+function shareText({ alone, is_used }, part, target) {
+  if (!is_used) return "It leads to no target tag, so it has no say.";
+  const byItself = alone >= 0.005 ? `By itself it gives ${target} ${fixed(alone)}.` : `It does not lead to ${target}.`;
+  if (part < 0) return `${byItself} It points elsewhere, which lowers the score.`;
+  return part ? byItself : `${byItself} It leaves the score as it is.`;
+}
+
+function linkFacts({ score, base_score, counts, decision, confidence, how }) {
+  const learned = base_score !== null && fixed(score) !== fixed(base_score) && !decision;
   return {
-    Score: score.toFixed(3),
-    Graph: `weight ${graph_score.toFixed(3)}${alone}`,
-    Data: effect,
-    Together: counts && `on ${number(counts.both)} of the source tag's ${number(counts.source)} items`,
-    Anchors: anchorText(anchors),
+    Score: fixed(score),
+    Answer: how && `${how}, with confidence ${fixed(confidence)}`,
+    Learned: learned && `Your annotations ${score > base_score ? "raise" : "lower"} it from ${fixed(base_score)}`,
+    Together: counts?.source && `on ${number(counts.both)} of this tag's ${number(counts.source)} items`,
     Decision: decision && `${decision}, which outranks the graph`,
   };
 }
 
-function readingCard(reading, bridge) {
+/** One sense of a tag, as a drawing with facts. `fit` draws it for the room that it has. */
+function senseFigure(reading, systems, bridge) {
   const [figure, details] = [html("div", { class: "figure" }), html("div")];
   let [chosen, width] = [reading.links[0], 0];
 
@@ -53,27 +64,52 @@ function readingCard(reading, bridge) {
     show(details, html("h3", {}, chosen.tag), factList(linkFacts(chosen)));
   }
 
-  if (chosen) {
-    new ResizeObserver(() => figure.clientWidth !== width && requestAnimationFrame(() => draw())).observe(
-      figure,
-    );
-  } else {
-    show(figure, notice(`${reading.tag} supports no tag of ${bridge.target.name}.`, "warning"));
-  }
-  const source = factList({
-    Vocabulary: reading.system && reading.iri ? reading.system : "none lists it",
-    "Normal form": reading.normal_form,
-    Anchors: anchorText(reading.anchors),
+  const fit = () => chosen && figure.clientWidth !== width && draw();
+  new ResizeObserver(() => requestAnimationFrame(fit)).observe(figure);
+  const facts = factList({ "Listed in": systems.join(", ") || "no source", ...readingFacts(reading.terms) });
+  const review = systems.length && html("a", { href: linkTo("review", { search: reading.tag }) }, "Review its pairs");
+  const source = html("div", {}, html("h3", {}, reading.tag), facts, review);
+  return { parts: [figure, html("div", { class: "facts" }, source, details)], fit };
+}
+
+/** Sources that list a tag in the same sense share a figure. A path that gives nothing is not drawn. */
+function figuresOf(readings, bridge) {
+  const sense = ({ normal_form, links }) => JSON.stringify([normal_form, links[0]?.iri, links[0]?.path]);
+  return [...Map.groupBy(readings, sense).values()].map((alike) => {
+    const links = alike[0].links.filter((link) => link.score >= 0.005 || link.decision);
+    const systems = alike.filter((reading) => reading.iri).map((reading) => reading.system);
+    return senseFigure({ ...alike[0], links }, systems, bridge);
   });
-  const review =
-    reading.iri && html("a", { href: linkTo("review", { search: reading.tag }) }, "Review its pairs");
-  const facts = html(
+}
+
+function summary({ target, score, tags }, parts) {
+  const terms = tags.map(({ text }, index) => html("span", { class: "chip" }, clipped(text), signed(parts[index])));
+  return html(
     "div",
-    { class: "facts" },
-    html("div", {}, html("h3", {}, reading.tag), source, review),
-    details,
+    { class: "card sum" },
+    html("h2", {}, `${target} scores ${fixed(score)}`),
+    html("p", { class: "switches" }, terms),
+    html("p", { class: "hint" }, "Each tag's share is what it adds to the score, on average, beside the others."),
   );
-  return html("article", { class: "card" }, figure, facts);
+}
+
+/** One card for each tag, the largest share first. */
+function showCards(output, item, explanations, bridge) {
+  const parts = rounded(
+    item.tags.map((tag) => tag.share),
+    item.score,
+  );
+  const [isSum, figures] = [item.target && item.tags.length > 1, []];
+  const cards = item.tags.map((tag, index) => {
+    const own = figuresOf(explanations.get(tag.text).readings, bridge);
+    figures.push(...own);
+    const share = isSum && html("span", { class: "share" }, signed(parts[index]));
+    const said = (isSum || !tag.is_used || tag.alone < 0.005) && shareText(tag, parts[index], item.target);
+    const heading = html("div", { class: "card-heading" }, html("h2", {}, tag.text), share, said && html("p", {}, said));
+    return html("article", { class: "card" }, heading, own.map((figure) => figure.parts));
+  });
+  show(output, isSum && summary(item, parts), cards);
+  for (const figure of figures) figure.fit();
 }
 
 export function whyView(bridge) {
@@ -90,15 +126,11 @@ export function whyView(bridge) {
       return show(output, emptyState("Why this translation?", html("p", {}, text)));
     }
     try {
-      const asked = tags.map((tag) =>
-        get("explain", { tag, target: target.value.trim(), system, top: 5 }, signal),
-      );
-      const readings = (await Promise.all(asked)).flatMap((explanation) => explanation.readings);
-      readings.sort((first, second) => (second.links[0]?.score ?? 0) - (first.links[0]?.score ?? 0));
-      show(
-        output,
-        readings.map((reading) => readingCard(reading, bridge)),
-      );
+      const named = target.value.trim();
+      const item = await get("shares", { tag: tags, target: named, system }, signal);
+      const asked = { target: tags.length > 1 ? item.target : named, system, top: 5 };
+      const explained = async (tag) => [tag, await get("explain", { tag, ...asked }, signal)];
+      showCards(output, item, new Map(await Promise.all(tags.map(explained))), bridge);
     } catch (error) {
       if (!signal.aborted) show(output, notice(error.message, "error"));
     }
@@ -126,7 +158,8 @@ export function whyView(bridge) {
   return (parameters) => {
     [tags, system] = [parameters.getAll("tag"), parameters.get("system")];
     [source.value, target.value] = [tags.join("; "), parameters.get("target") ?? ""];
-    explain();
     if (!tags.length) source.focus();
+    show(output);
+    return explain();
   };
 }

@@ -1,7 +1,8 @@
 // Which rows to show, and in what order.
 
 import { byId, offer } from "../dom.js";
-import { DOUBTFUL_BELOW, RELATIONS, folded } from "./sheet.js";
+import { folded, squeezed } from "../text.js";
+import { RELATIONS } from "./sheet.js";
 
 const NAMES = ["search", "status", "relation", "system", "order"];
 const alphabet = new Intl.Collator();
@@ -27,29 +28,31 @@ export class Filters {
     for (const name of NAMES) this.fields[name].value = parameters.get(name) ?? "";
   }
 
-  apply({ rows, tags }) {
+  /** The rows that fit, and those that `stay` whether they do or not. */
+  apply({ rows, tags, sure }, stay = () => false) {
     const { search, status, relation, system, order } = this.values;
-    const words = folded(search).split(/\s+/).filter(Boolean);
-    const hasStatus = (row) =>
-      status === "doubtful"
-        ? row.status === "proposed" && row.confidence < DOUBTFUL_BELOW
-        : status.split(" ").includes(row.status);
+    const words = folded(search)
+      .split(/\s+/)
+      .filter(Boolean)
+      .map((word) => [word, squeezed(word)]);
+    const hasStatus =
+      {
+        doubtful: (row) => row.status === "proposed" && row.confidence < sure,
+        attention: (row) => row.another_look || row.clash,
+      }[status] ?? ((row) => !status || status.split(" ").includes(row.status));
     const holds = (row, word) =>
-      tags[row.source].searched.includes(word) ||
-      tags[row.target]?.searched.includes(word) ||
-      folded(row.comment).includes(word);
-    const kept = rows.filter(
-      (row) =>
-        (!status || hasStatus(row)) &&
-        (!relation || row.relation === relation) &&
-        (!system || tags[row.source].system === system) &&
-        words.every((word) => holds(row, word)),
-    );
-    const sought = words.join(" ");
+      tags[row.source].holds(...word) || tags[row.target]?.holds(...word) || folded(row.comment).includes(word[0]);
+    const fits = (row) =>
+      hasStatus(row) &&
+      (!relation || row.relation === relation) &&
+      (!system || tags[row.source].system === system) &&
+      words.every((word) => holds(row, word));
+    const kept = rows.filter((row) => stay(row) || fits(row));
+    const sought = squeezed(search);
     const compare = {
       items: (first, second) => (second.items ?? 0) - (first.items ?? 0),
       name: (first, second) => alphabet.compare(first.label, second.label),
-      "": (first, second) => sought && (folded(second.tag) === sought) - (folded(first.tag) === sought),
+      "": (first, second) => (sought ? (squeezed(second.tag) === sought) - (squeezed(first.tag) === sought) : 0),
     }[order];
     return kept.sort((first, second) => compare(tags[first.source], tags[second.source]));
   }

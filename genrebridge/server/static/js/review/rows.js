@@ -1,15 +1,13 @@
-// How a row looks: in the table, and in full beside it.
+// How a row looks: in the table.
 
-import { counted, factList, html, notice, scoreBar } from "../dom.js";
-import { linkTo } from "../routes.js";
-import { DOUBTFUL_BELOW, RELATIONS, isOpen } from "./sheet.js";
+import { counted, html, scoreBar } from "../dom.js";
+import { RELATIONS } from "./sheet.js";
 
 const STATUS_NAMES = { "no-match": "no match" };
 
 const cell = (name, ...children) => html("span", { class: name, role: "gridcell" }, children);
-const statusBadge = ({ status }) =>
+export const statusBadge = ({ status }) =>
   html("span", { class: `badge ${status}` }, STATUS_NAMES[status] ?? status);
-const labelText = ({ text, language }) => (language ? `${text} (${language})` : text);
 
 function tagCell(name, tag, facts = []) {
   const context = [
@@ -31,8 +29,22 @@ function verdictButton(row, status, label, sign, action) {
   return html("button", { ...attributes, tabindex: -1, "data-action": pressed ? "clear" : action }, sign);
 }
 
+/** What the person must know of a row before anything else. */
+function warningBadge(row, { isUnsaved, isStuck, hasNote, isRefused }) {
+  const [, text, kind] =
+    [
+      [isUnsaved && isStuck, "not saved", "error"],
+      [isUnsaved, "saving…", ""],
+      [isRefused, "changed elsewhere", "error"],
+      [hasNote, "note not saved", "warning"],
+      [row.clash, "not exported", "warning"],
+      [row.another_look, "look again", "warning"],
+    ].find(([holds]) => holds) ?? [];
+  return text && html("span", { class: `badge mark ${kind}` }, text);
+}
+
 /** The cells of a row. A button names its action in `data-action`. */
-export function rowCells(row, tags, { canDecide, showSystem }) {
+export function rowCells(row, { tags, sure }, { canDecide, showSystem, ...marks }) {
   const source = tags[row.source];
   const buttons = row.target
     ? [
@@ -49,7 +61,7 @@ export function rowCells(row, tags, { canDecide, showSystem }) {
       ];
   const isScored = row.status === "proposed" && row.confidence !== null;
   return [
-    tagCell("source", source, [showSystem && source.system, source.items && counted(source.items, "item")]),
+    tagCell("source", source, [source.is_head ? "head of several tags" : showSystem && source.system, source.items && counted(source.items, "item")]),
     cell(
       "relation",
       row.relation &&
@@ -63,94 +75,9 @@ export function rowCells(row, tags, { canDecide, showSystem }) {
     row.target ? tagCell("target", tags[row.target]) : cell("target", html("em", {}, "nothing")),
     cell(
       "confidence",
-      isScored ? scoreBar(row.confidence, row.confidence < DOUBTFUL_BELOW ? "low" : "") : statusBadge(row),
+      isScored ? scoreBar(row.confidence, row.confidence < sure ? "low" : "") : statusBadge(row),
+      warningBadge(row, marks),
     ),
     cell("verdict", canDecide && buttons),
-  ];
-}
-
-function tagDetails(tag) {
-  return html(
-    "section",
-    {},
-    html("p", { class: "caption" }, tag.system),
-    html("h3", { title: tag.iri }, tag.label),
-    factList({
-      Under: tag.parents.join(", "),
-      Also: tag.other_labels.map(labelText).join(", "),
-      Id: tag.ids.join(", "),
-      Items: tag.items?.toLocaleString("en"),
-      Notes: tag.notes.length && tag.notes.map((note) => html("p", {}, note)),
-    }),
-  );
-}
-
-function controls(row) {
-  const button = (action, text, key, attributes = {}) =>
-    html("button", { "data-action": action, ...attributes }, text, html("kbd", {}, key));
-  const retype = ([name, { meaning }], index) =>
-    button(name, name, String(index + 1), { title: meaning, "aria-pressed": String(name === row.relation) });
-  return html(
-    "section",
-    { class: "deciding" },
-    html(
-      "div",
-      { class: "verdicts" },
-      button("accept", row.target ? "Accept" : "Confirm", "A", { class: "accepted" }),
-      row.target && button("reject", "Reject", "R", { class: "rejected" }),
-      !isOpen(row) && !row.in_bridge && button("clear", "Clear", "C"),
-    ),
-    row.target && [
-      html("p", { class: "caption" }, "Accept as"),
-      html("div", { class: "relations" }, Object.entries(RELATIONS).map(retype)),
-    ],
-    html(
-      "div",
-      { class: "verdicts" },
-      button("add", row.target ? "Another target" : "Choose a target", "N"),
-      row.target && button("no-match", "Nothing fits", "0"),
-    ),
-    html("input", {
-      id: "review-note",
-      "aria-label": "Note",
-      maxlength: 2000,
-      value: isOpen(row) ? "" : row.comment,
-      placeholder: "A note to save with the decision",
-    }),
-  );
-}
-
-export function rowDetails(row, tags, canDecide) {
-  const [source, target] = [tags[row.source], tags[row.target]];
-  const why = linkTo("why", { tag: source.tag, target: target?.tag, system: source.system });
-  const link = html(
-    "section",
-    { class: "linking" },
-    html(
-      "p",
-      {},
-      html("b", {}, row.relation ? `${row.relation}: ${RELATIONS[row.relation].meaning}` : "No target tag"),
-      statusBadge(row),
-    ),
-    (isOpen(row) || !canDecide) && row.comment && html("p", { class: "hint" }, row.comment),
-    row.in_bridge && html("p", { class: "hint" }, "This decision is saved in the bridge."),
-    html("a", { href: why }, "Show why"),
-    row.clash && notice(`Exports leave this out: ${row.clash}`, "warning"),
-  );
-  return [
-    html("div", { class: "sides" }, tagDetails(source), link, target && tagDetails(target)),
-    canDecide && controls(row),
-    html(
-      "p",
-      { class: "hint keys" },
-      html("kbd", {}, "↑"),
-      html("kbd", {}, "↓"),
-      " move ",
-      html("kbd", {}, "/"),
-      " search ",
-      html("kbd", {}, "W"),
-      " why ",
-      canDecide && [html("kbd", {}, "U"), " undo"],
-    ),
   ];
 }

@@ -1,6 +1,7 @@
-// The rows under review. A row changes only once the server has saved the decision.
+// The rows under review, as the server last gave them. Nothing here is guessed.
 
-import { get, saveDecisions } from "../api.js";
+import { get } from "../api.js";
+import { searchable } from "../text.js";
 
 export const RELATIONS = {
   exact: { sign: "=", meaning: "the same genre" },
@@ -9,114 +10,60 @@ export const RELATIONS = {
   narrow: { sign: ">", meaning: "the target is narrower" },
   related: { sign: "~", meaning: "related, and neither holds the other" },
 };
-export const DOUBTFUL_BELOW = 0.7;
-
-const STATUSES = { accept: "accepted", reject: "rejected", "no-match": "no-match" };
 
 export const keyOf = ({ source, target }) => `${source} ${target ?? ""}`;
 export const isOpen = (row) => row.status === "proposed" || row.status === "unmatched";
-export const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-
-function searchable(tags) {
-  for (const tag of Object.values(tags)) {
-    const others = tag.other_labels.map((label) => label.text);
-    tag.searched = folded(
-      [tag.tag, tag.label, ...others, ...tag.ids, ...tag.parents, ...tag.notes].join("\n"),
-    );
-  }
-  return tags;
-}
 
 export class Sheet {
-  rows = []; // replaced by a new list whenever a row comes or goes
+  rows = [];
   tags = {};
-  history = []; // for each change, the decisions that undo it
-  isStale = false; // whether the bridge might now propose other pairs
-  hasGaps = false; // whether a decision was taken back, and the proposal beneath it is not known
-  #all = [];
-  #beneath = new Map(); // by key, what a row shows when it has no decision; null if it was added by hand
-  #queue = Promise.resolve();
+  stamps = {}; // by source tag, what stands for its decisions
+  sure = 1; // the confidence from which a proposal needs no review
+  revision = null;
+  #bySource = new Map();
 
-  /** Get the rows again. Source tags that were there keep their order. */
-  async load() {
-    let [sheet, settled] = [null, null];
-    while (settled !== this.#queue) {
-      settled = this.#queue; // a decision made meanwhile may be missing from the reply
-      await settled;
-      sheet = await get("review");
+  rowsOf(source) {
+    return this.#bySource.get(source) ?? [];
+  }
+
+  /** Get what has changed, and say whether anything has. Rows keep their places unless `reorder` is set. */
+  async update({ reorder = false } = {}) {
+    const reply = await get("review", { since: !reorder && this.revision });
+    if (!reply.whole && reply.revision === this.revision) return false;
+    const changed = Map.groupBy(reply.rows, (row) => row.source);
+    if (reorder) this.#bySource.clear();
+    for (const source of reply.whole ? [...this.#bySource.keys()] : reply.gone) {
+      if (!changed.has(source)) this.#bySource.delete(source);
     }
-    const places = new Map(this.#all.map((row, index) => [row.source, index]));
-    const place = (row) => places.get(row.source) ?? -1;
-    this.rows = this.#all = sheet.rows.sort((first, second) => place(first) - place(second));
-    Object.assign(this.tags, searchable(sheet.tags));
-    for (const row of this.rows.filter(isOpen)) this.#beneath.set(keyOf(row), { ...row });
-    this.isStale = this.hasGaps = false;
-  }
-
-  /** This and `undo` give the key of a row that changed, if one did. */
-  decide(decision) {
-    return this.#inTurn(async () => {
-      const saved = await saveDecisions([decision]);
-      if (saved.undo.length) this.history.push(saved.undo);
-      return this.#apply(saved);
-    });
-  }
-
-  undo() {
-    return this.#inTurn(async () => {
-      if (!this.history.length) return null;
-      const saved = await saveDecisions(this.history.at(-1));
-      this.history.pop();
-      return this.#apply(saved);
-    });
-  }
-
-  /** One change at a time, so that decisions and their undoing keep their order. */
-  #inTurn(work) {
-    const done = this.#queue.then(work);
-    this.#queue = done.catch(() => {});
-    return done;
-  }
-
-  #apply({ in_force, undo, tags }) {
-    Object.assign(this.tags, searchable(tags));
-    const changed = new Set(undo.map(keyOf));
-    const sources = new Set(undo.map((decision) => decision.source));
-    const decided = new Map(in_force.map((decision) => [keyOf(decision), decision]));
-    const touched = this.#all.filter((row) => sources.has(row.source));
-    const rows = new Map(touched.map((row) => [keyOf(row), row]));
-    for (const [key, row] of rows) if (!isOpen(row) && !decided.has(key)) this.#takeBack(row);
-    for (const [key, { source, target = null, verdict, relation = "exact", comment = "" }] of decided) {
-      if (!changed.has(key)) continue;
-      const facts = {
-        status: STATUSES[verdict],
-        relation: target && relation,
-        comment,
-        in_bridge: false,
-        clash: null,
-      };
-      Object.assign(rows.get(key) ?? this.#insert({ source, target, confidence: null }), facts);
+    for (const [source, rows] of changed) {
+      const keys = this.rowsOf(source).map(keyOf);
+      const place = (row) => (keys.includes(keyOf(row)) ? keys.indexOf(keyOf(row)) : keys.length);
+      rows.sort((first, second) => place(first) - place(second));
+      this.#bySource.set(source, rows);
+      this.stamps[source] = reply.stamps[source] ?? "";
     }
-    const matched = new Set(this.#all.filter((row) => row.status === "accepted").map((row) => row.source));
-    const shown = this.#all.filter((row) => row.status !== "unmatched" || !matched.has(row.source));
-    if (shown.length !== this.rows.length || shown.some((row, index) => row !== this.rows[index]))
-      this.rows = shown;
-    this.isStale = true;
-    this.hasGaps ||= touched.some((row) => row.in_bridge);
-    return [...changed][0] ?? null;
+    for (const tag of Object.values(reply.tags)) {
+      const labels = [tag.tag, tag.label, ...tag.other_labels.map((label) => label.text), ...tag.parents];
+      this.tags[tag.iri] = { ...tag, holds: searchable(labels, [...tag.ids, ...tag.notes]) };
+    }
+    this.rows = [...this.#bySource.values()].flat();
+    [this.revision, this.sure] = [reply.revision, reply.sure];
+    return true;
   }
 
-  #insert(row) {
-    const last = this.#all.findLastIndex((other) => other.source === row.source);
-    this.#all = this.#all.toSpliced(last + 1, 0, row);
-    this.#beneath.set(keyOf(row), null);
-    return row;
+  /** The shares of the items, or of the tags where items are not counted, that are settled and that are sure. */
+  get progress() {
+    const sources = [...this.#bySource.keys()].map((iri) => this.tags[iri]).filter((tag) => !tag.is_head);
+    const isCounted = sources.some((tag) => tag.items);
+    const sums = { settled: 0, sure: 0, open: 0 };
+    for (const tag of sources) sums[this.#standing(this.rowsOf(tag.iri))] += isCounted ? (tag.items ?? 0) : 1;
+    const all = sums.settled + sums.sure + sums.open || 1;
+    return { settled: sums.settled / all, sure: sums.sure / all, unit: isCounted ? "items" : "tags" };
   }
 
-  #takeBack(row) {
-    const beneath = this.#beneath.get(keyOf(row));
-    if (beneath === null) this.#all = this.#all.filter((other) => other !== row);
-    else Object.assign(row, beneath ?? { status: row.target ? "proposed" : "unmatched", comment: "" });
-    this.hasGaps ||= beneath === undefined;
+  #standing(rows) {
+    if (rows.some((row) => row.another_look)) return "open";
+    if (rows.some((row) => row.status === "accepted" || row.status === "no-match")) return "settled";
+    return rows.some((row) => row.status === "proposed" && row.confidence >= this.sure) ? "sure" : "open";
   }
 }

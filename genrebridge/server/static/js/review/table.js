@@ -6,6 +6,8 @@ const SPARE_ROWS = 6;
 
 export class LongTable {
   rows = [];
+  #top = 0; // a hidden element forgets how far it was scrolled
+  #shift = 0; // rows that came or went above the cursor since the last drawing
 
   /** `render(row, index)` makes a row's element. The style sheet gives all rows one height. */
   constructor(scroller, body, render) {
@@ -23,9 +25,11 @@ export class LongTable {
   }
 
   draw() {
-    if (!this.rows.length) return;
+    if (!this.rows.length || !this.scroller.clientHeight) return;
     const height = this.rowHeight;
     this.body.style.height = `${this.rows.length * height}px`;
+    if (this.#shift) this.scroller.scrollTop += this.#shift * height;
+    [this.#top, this.#shift] = [this.scroller.scrollTop, 0];
     const first = Math.max(Math.floor(this.scroller.scrollTop / height) - SPARE_ROWS, 0);
     const shown = this.rows.slice(first, first + this.rowsInSight + 2 * SPARE_ROWS);
     this.body.style.paddingTop = `${first * height}px`;
@@ -39,9 +43,20 @@ export class LongTable {
   /** Show these rows or, if there are none, the placeholder. */
   set(rows, placeholder) {
     this.rows = rows;
+    if (rows.length) return this.draw();
     this.body.removeAttribute("style");
-    if (rows.length) this.draw();
-    else show(this.body, placeholder);
+    show(this.body, placeholder);
+  }
+
+  /** Let `change` add and remove rows, without moving the cursor's row on the screen. */
+  keepingInPlace(cursor, change) {
+    const before = cursor.index;
+    change();
+    if (this.#top) this.#shift += cursor.index - before;
+  }
+
+  restore() {
+    this.scroller.scrollTop = this.#top;
   }
 
   reveal(index) {

@@ -1,0 +1,78 @@
+"""The page in a headless browser: Chromium, or Firefox with `GENREBRIDGE_BROWSER=firefox`."""
+
+import os
+import shutil
+from itertools import count
+
+import pytest
+
+from tests.server.page.driving import Site, playwright
+
+# Firefox's remote protocol cannot override these.
+AS_THEY_ARE = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    in_firefox = os.environ.get("GENREBRIDGE_BROWSER") == "firefox"
+    names = (
+        ("firefox-esr", "firefox")
+        if in_firefox
+        else (os.environ.get("GENREBRIDGE_CHROMIUM", "chromium"), "chromium-browser")
+    )
+    if not (path := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip("the browser is absent: put it on PATH, or name Chromium in GENREBRIDGE_CHROMIUM")
+    with playwright.sync_playwright() as driver:
+        if in_firefox:
+            yield driver.firefox.launch(channel="moz-firefox", executable_path=path)
+        else:
+            yield driver.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+
+
+@pytest.fixture
+def new_tab(browser):
+    """A script error, or a request to anywhere but the server, fails the test."""
+    faults = []
+    with browser.new_context(**AS_THEY_ARE) as context:
+
+        def new_tab():
+            page = context.new_page()
+            page.set_default_timeout(30_000)
+            page.on("pageerror", lambda error: faults.append(error))
+            page.on("request", lambda sent: "http://127.0.0.1:" in sent.url or faults.append(sent.url))
+            return page
+
+        yield new_tab
+    assert faults == []
+
+
+@pytest.fixture
+def page(new_tab):
+    return new_tab()
+
+
+@pytest.fixture
+def open_site(bridge, decisions):
+    """Servers in threads of this process, which start far sooner than the command."""
+    sites, numbers = [], count()
+
+    def open_site(served=bridge, **options):
+        sites.append(Site(served, decisions.with_name(f"{next(numbers)}.tsv"), **options))
+        return sites[-1]
+
+    yield open_site
+    for site in sites:
+        site.close()
+
+
+@pytest.fixture
+def site(open_site):
+    return open_site()
+
+
+@pytest.fixture(scope="module")
+def shared_site(bridge, tmp_path_factory):
+    """For the tests that decide nothing, so that they share its worker processes."""
+    site = Site(bridge, tmp_path_factory.mktemp("page") / "none.tsv")
+    yield site
+    site.close()
