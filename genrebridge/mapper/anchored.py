@@ -23,6 +23,8 @@ class Rule(Enum):
     SHARED_WORDS = "shared-words"
     RELATIVES = "relatives"
 
+    __hash__ = object.__hash__  # Enum's own is slow
+
     @property
     def iri(self) -> str:
         return f"{GB}{self.value}-rule"

@@ -46,6 +46,8 @@ class Way(Enum):
     DECIDED = "decided"
     LEARNED = "learned"
 
+    __hash__ = object.__hash__  # Enum's own is slow, and these are keys
+
 
 SAME = frozenset({Way.SAME_LINK, Way.SAME_NAME, Way.SAME_SOUND, Way.SAME_GENRE})
 
@@ -99,7 +101,9 @@ class Placer:
             ]
             for meaning in tag.meanings
         ]
-        for term in terms:  # a sense that the target has a place for comes before one that it has none for
+        for term in (
+            each for each in terms if len(each) > 1
+        ):  # a sense that the target has a place for comes before one that it has none for
             term.sort(key=lambda each: not each.routes or each.routes[0].way in (Way.NEIGHBOUR, Way.NARROWER))
         if same:
             others = [route for term in terms for placement in term for route in placement.routes]
@@ -207,14 +211,15 @@ class Placer:
     def _routes(self, tag: AnchoredTag, meaning: Meaning, sense: str | None) -> list[Route]:
         words = meaning.conditions.union(meaning.term.head.text.split() if meaning.term.head else ())
         homes = self._places.of_genre.get(sense, ()) if sense and meaning.rule is not Rule.PLACE else ()
-        places = {each for place in (*meaning.places, *homes) for each in self._paths.above(place)}
         routes: list[Route] = []
         starts = list(self._starting_points(tag, meaning, sense, homes))
         for start, share, way in starts:
             for path, cover in self._reached(start):
                 if way is Way.PLACE and (path.steps or not cover.is_exact) and not _climbs(meaning):
                     continue
-                if cover.conditions <= words and places.issuperset(cover.places):
+                if cover.conditions <= words and (
+                    not cover.places or self._lies_in((*meaning.places, *homes), cover)
+                ):
                     routes.append(self._route(path, cover, share, way, meaning))
         if sense and not any(route.way is not Way.PLACE or meaning.rule is Rule.PLACE for route in routes):
             genre, share = next(
@@ -222,6 +227,9 @@ class Placer:
             )
             routes += (route._replace(strength=route.strength * share) for route in self._around(genre))
         return self._narrowest_first(_strongest(routes))
+
+    def _lies_in(self, places: Sequence[str], cover: Cover) -> bool:
+        return all(any(wanted in self._paths.above(place) for place in places) for wanted in cover.places)
 
     def _route(self, path: Path, cover: Cover, share: float, way: Way, meaning: Meaning) -> Route:
         strength = (

@@ -20,6 +20,12 @@ _PLAIN = {
     Way.ALIKE: "closest by weight",
     Way.DECIDED: "your decision",
 }
+_FROM_START = {
+    Way.BROADER: "suggests",
+    Way.PARENT: "filed under",
+    Way.SECOND: "partly",
+    Way.PLACE: "music of",
+}
 
 
 def changes_made(changes: int) -> tuple[str, ...]:
@@ -28,9 +34,9 @@ def changes_made(changes: int) -> tuple[str, ...]:
 
 
 def how(derivation: Derivation, tag: AnchoredTag, placement: Placement) -> str:
-    meaning, _, (route, *_) = placement
+    meaning, route = placement.meaning, placement.routes[0]
     changes = meaning.term.changes if meaning and route.way not in (Way.DECIDED, Way.SAME_SOUND) else 0
-    change = next(iter(changes_made(changes)), "")
+    change = changes_made(changes)[0] if changes & ~(Change.SPLIT | Change.INFLECTED) else ""
     if change and route.way in (Way.SAME_NAME, Way.SAME_GENRE):
         target = derivation.anchored_targets[route.target].reading
         return change if tag.reading.text.casefold() != target.text.casefold() else _PLAIN[route.way]
@@ -39,22 +45,19 @@ def how(derivation: Derivation, tag: AnchoredTag, placement: Placement) -> str:
 
 
 def _reason(derivation: Derivation, placement: Placement) -> str:
-    meaning, _, (route, *_) = placement
+    meaning, route = placement.meaning, placement.routes[0]
     if route.way is Way.CARRIED:
         return f"your decision on {route.decided_on}"
     if route.way is Way.PARENT and not route.path:
         return f"filed under {derivation.targets[route.target].label}"
     assert route.path and meaning
-    start, end = (derivation.knowledge.label(each.end) for each in (route.path.stops()[0], route.path))
-    if route.way is Way.BROADER and meaning.rule is Rule.HINT:
-        return f"suggests {start}"
-    if route.way is Way.BROADER and not route.path.steps:
-        return f"{'covers' if meaning.named else 'a kind of'} {end}"
-    return {
-        Way.BROADER: f"subgenre of {end}",
-        Way.PARENT: f"filed under {start}",
-        Way.SECOND: f"partly {start}",
-        Way.PLACE: f"music of {derivation.knowledge.label(meaning.places[0]) if meaning.rule is Rule.PLACE else start}",
-        Way.NEIGHBOUR: f"near {derivation.targets[route.target].label}",
-        Way.NARROWER: f"the target has only a kind of {end}",
-    }[route.way]
+    label, path, way = derivation.knowledge.label, route.path, route.way
+    if way is Way.BROADER and meaning.rule is not Rule.HINT:
+        relation = "subgenre of" if path.steps else "covers" if meaning.named else "a kind of"
+        return f"{relation} {label(path.end)}"
+    if way is Way.NEIGHBOUR:
+        return f"near {derivation.targets[route.target].label}"
+    if way is Way.NARROWER:
+        return f"the target has only a kind of {label(path.end)}"
+    start = meaning.places[0] if meaning.rule is Rule.PLACE else path.stops()[0].end
+    return f"{_FROM_START[way]} {label(start)}"

@@ -72,6 +72,8 @@ def slug(text: str) -> str:
     >>> slug("drum & bass"), slug("forró")
     ('drum_%26_bass', 'forr%C3%B3')
     """
+    if text.isascii() and text.replace(" ", "").isalnum():
+        return text.replace(" ", "_")
     return quote(text, safe=" ").replace("_", "%5F").replace(".", "%2E").replace(" ", "_")
 
 

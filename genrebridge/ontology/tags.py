@@ -63,6 +63,8 @@ class Tag:
     @property
     def language(self) -> str:
         """That of its main label. English, or none, if the label has several."""
+        if len(self.labels) == 1:
+            return self.labels[0].language
         languages = [label.language for label in self.labels if label.text.strip() == self.label]
         return "" if any(map(is_english, languages)) else min(languages, default="")
 
@@ -101,14 +103,10 @@ class Tag:
 
 def unlisted_tag(system: str, path: Sequence[str]) -> Tag:
     """A tag that no source vocabulary lists. Spellings that differ only in case and spaces have one IRI."""
-
-    def iri(labels: Sequence[str]) -> str:
-        return UNLISTED + "/".join(
-            [slug(system), *(slug(" ".join(label.lower().split())) for label in labels)]
-        )
-
-    parents = (iri(path[:-1]),) if len(path) > 1 else ()
-    return Tag(system, iri(path), PATH_JOINT.join(path), path[-1], (Label(path[-1], "", True),), (), parents)
+    segments = [slug(system), *(slug(" ".join(label.lower().split())) for label in path)]
+    iri = UNLISTED + "/".join(segments)
+    parents = (iri.rpartition("/")[0],) if len(path) > 1 else ()
+    return Tag(system, iri, PATH_JOINT.join(path), path[-1], (Label(path[-1], "", True),), (), parents)
 
 
 def unlisted_path(tag: Tag) -> list[str]:
@@ -123,6 +121,8 @@ def listed_iri(tag: Tag) -> str:
 
 def unlisted_lineage(tag: Tag) -> list[Tag]:
     """An unlisted tag's ancestors from the root down, and then the tag."""
+    if not tag.parents:
+        return [tag]
     path = unlisted_path(tag)
     return [*(unlisted_tag(tag.system, path[:end]) for end in range(1, len(path))), tag]
 

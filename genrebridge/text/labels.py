@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from genrebridge.text.lists import LIST_MARKS, PATH_MARKS, SLASHES, has_marks, split_path
@@ -12,6 +12,7 @@ from genrebridge.text.words import basic_words, fold
 Key = Callable[[str], str]
 Thing = TypeVar("Thing")
 
+_LAST_FEW = 1 << 13  # a text is looked up in several indexes, a block of texts at a time
 _LIST_MARKS = tuple(mark for marks in LIST_MARKS for mark in marks)
 
 
@@ -19,12 +20,14 @@ def as_typed(text: str) -> str:
     return text
 
 
+@lru_cache(_LAST_FEW)
 def folded(text: str) -> str:
     """Blind to case, accents, the width of spaces, and the mark of a path."""
     text = " ".join(fold(text).split())
     return text if _is_plain(text) else ">".join(split_path(text))
 
 
+@lru_cache(_LAST_FEW)
 def squeezed(text: str) -> str:
     """Blind to spaces and punctuation too. A list (`Jazz, Funk`) or a path still differs from a name.
 

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 from itertools import groupby
 
 from genrebridge.text.words import basic_words
@@ -64,6 +65,11 @@ class NearWords:
     """Finds the words that are a few slips from a given one and start with the same letter."""
 
     def __init__(self, words: Iterable[str]) -> None:
+        from rapidfuzz.distance import OSA
+        from rapidfuzz.process import extract
+
+        self._extract = partial(extract, scorer=OSA.distance, limit=None)
+        self._candidates: dict[tuple[str, int, int], list[str]] = {}
         self._by_start: dict[tuple[str, int], list[str]] = defaultdict(list)
         for word in sorted(words):
             self._by_start[word[:1], len(word)].append(word)
@@ -74,15 +80,11 @@ class NearWords:
         >>> NearWords(["dubstep", "dub", "step"]).within("dubsetp", 1)
         ['dubstep']
         """
-        from rapidfuzz.distance import OSA
-        from rapidfuzz.process import extract
-
-        lengths = range(len(word) - slips, len(word) + slips + 1)
-        words = [
-            other
-            for length in lengths
-            for other in self._by_start.get((word[:1], length), ())
-            if other != word
-        ]
-        found = extract(word, words, scorer=OSA.distance, score_cutoff=slips, limit=None)
+        start, size = word[:1], len(word)
+        if (words := self._candidates.get((start, size, slips))) is None:
+            lengths = range(size - slips, size + slips + 1)
+            words = [other for length in lengths for other in self._by_start.get((start, length), ())]
+            if words:
+                self._candidates[start, size, slips] = words
+        found = [each for each in self._extract(word, words, score_cutoff=slips) if each[1]] if words else []
         return [other for other, distance, _ in found if distance == found[0][1]]

@@ -1,7 +1,9 @@
 """Texts, each resolved, anchored and answered once."""
 
+import gc
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -72,6 +74,18 @@ def flattened(
     return said, [weight for lookup, weight in zip(lookups, weights, strict=True) for _ in lookup.said]
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes many small objects and no cycles, so looking for cycles meanwhile only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 class TagBook:
     """Safe to share among threads. Rows of scores are kept up to a bound; the rest is the caller's to bound."""
 
@@ -85,7 +99,7 @@ class TagBook:
         self._lock = threading.RLock()
 
     def look_up(self, texts: Sequence[Text]) -> list[Lookup]:
-        with self._lock:
+        with self._lock, _collector_paused():
             starts = range(0, len(texts), _TEXTS_AT_ONCE)
             return [
                 lookup for start in starts for lookup in self._look_up(texts[start : start + _TEXTS_AT_ONCE])

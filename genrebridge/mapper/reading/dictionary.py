@@ -42,7 +42,7 @@ class Dictionary:
         return _glosses(self._table("phrases").get(key, ()))
 
     def has(self, key: str) -> bool:
-        return key in self._table("phrases")
+        return key in self._phrases
 
     def is_false_friend(self, word: str) -> bool:
         """Whether English has the word too, in another sense: `tale`, `barn`."""
@@ -94,6 +94,10 @@ class Dictionary:
         for word in self._table("romanised"):
             roots[word.rstrip("aeiouy")].append(word)
         return dict(roots)
+
+    @cached_property
+    def _phrases(self) -> Table:
+        return self._table("phrases")
 
     @cached_property
     def _near(self) -> NearWords:

@@ -96,6 +96,18 @@ class Lexicon:
             roles = Role.QUALIFIER
         return Part(" ".join(words), roles, genre, word, place) if roles else None
 
+    def may_be_phrase(self, words: Words) -> bool:
+        """A quick check, which most runs of words fail that `part` would find nothing in."""
+        keys = self.keys
+        if "".join(words) in keys:
+            return True
+        known = self._in_names
+        return (
+            all(word in known or singular(word) in known for word in words)
+            or singular("".join(words)) in keys
+            or AND in words
+        )
+
     def genre(self, words: Words) -> str:
         """The form of the genre name that these words are, or nothing."""
         part = self.part(words) if words else None
@@ -108,6 +120,21 @@ class Lexicon:
     @cached_property
     def fillers(self) -> frozenset[str]:
         return frozenset({AND, *(key for key, (_, roles) in self.words.items() if roles & Role.FILLER)})
+
+    @cached_property
+    def keys(self) -> dict[str, int]:
+        """Every key, and every word of a name, with its roles."""
+        keys = dict.fromkeys(self.name_words, 0) | dict.fromkeys(self.genres, Role.GENRE)
+        for table in (self.words, self.places):
+            keys.update({key: roles | keys.get(key, 0) for key, (_, roles) in table.items()})
+        return keys
+
+    @cached_property
+    def _in_names(self) -> frozenset[str]:
+        """What can stand in a name of several words: their own words and stems, synonyms, and fillers."""
+        words = self._name_words.union(self.genres, map(singular, self.name_words))
+        synonyms = (key for key, (usual, _) in self.words.items() if words.issuperset(usual.split()))
+        return words.union(synonyms, self.fillers)
 
     @cached_property
     def productive(self) -> frozenset[str]:

@@ -47,15 +47,16 @@ class Phrases:
         self.part = lru_cache(_REMEMBERED)(lexicon.part)
         self._meanings = lru_cache(_REMEMBERED)(self._meanings_of)
         self._guesses = lru_cache(_REMEMBERED)(self._guesses_at)
-        self._slips = lru_cache(_REMEMBERED)(lexicon.near.within)
+        self._slips = lru_cache(_REMEMBERED)(lambda word, slips: lexicon.near.within(word, slips))
 
     def parse(self, words: Words, text: str, *, is_foreign: bool = False) -> Parsed:
         """The parts of `words`, which are those of `text`. `is_foreign` if that is known not to be English."""
-        whole = self.part(words)
+        whole = self._phrase(words)
         if whole and (whole.genre or not is_foreign):
             return Parsed((whole,))
         choices = self._translations(words, text, is_foreign)
-        best = self._best(choices)
+        is_as_typed = all(len(versions) == 1 and not versions[0].changes for versions in choices)
+        best = Parsed(self.parts(words)) if is_as_typed else self._best(choices)
         if all(part.roles & ~_EVERYDAY for part in best.parts):
             return best
         if not text.isascii() and len(words) > 1 and any(not part.roles for part in best.parts):
@@ -82,11 +83,14 @@ class Phrases:
             for start in range(len(words) - size, -1, -1):
                 end = start + size
                 if all(free[start:end]) and (size == 1 or AND not in (words[start], words[end - 1])):
-                    part = self.part(words[start:end])
+                    part = self._phrase(words[start:end])
                     if part or size == 1:
                         found[start] = part or Part(words[start])
                         free[start:end] = [False] * size
         return tuple(found[start] for start in sorted(found))
+
+    def _phrase(self, words: Words) -> Part | None:
+        return self.part(words) if len(words) == 1 or self._lexicon.may_be_phrase(words) else None
 
     def _best(self, choices: Sequence[Sequence[Version]]) -> Parsed:
         versions = map(self._parsed, islice(product(*choices), _MOST_VERSIONS))
@@ -110,11 +114,10 @@ class Phrases:
         while start < len(words):
             for end in range(min(len(words), start + LONGEST_PHRASE), start + 1, -1):
                 phrase = words[start:end]
-                key = self._key(tuple(word for word in phrase if word != AND), is_foreign)
-                is_list = AND in (phrase[0], phrase[-1]) or (
-                    AND in phrase and all(self.part((w,)) for w in phrase)
+                key = self._key(
+                    tuple(word for word in phrase if word != AND) if AND in phrase else phrase, is_foreign
                 )
-                if dictionary.has(key) and not (is_list or self.part(phrase)):
+                if dictionary.has(key) and not (self._is_list(phrase) or self.part(phrase)):
                     choices.append(_versions(dictionary.exactly(key), Change.TRANSLATED))
                     start, is_foreign = end, True
                     break
@@ -134,6 +137,9 @@ class Phrases:
         bare = [word[:-1] if word[-1] in "sx" else word for word in words]
         return next(filter(self._dictionary.has, (bare[0] + "".join(words[1:]), "".join(bare))), key)
 
+    def _is_list(self, words: Words) -> bool:
+        return AND in (words[0], words[-1]) or (AND in words and all(self.part((word,)) for word in words))
+
     def _meanings_of(self, word: str, is_foreign: bool) -> list[Version]:
         typed, dictionary = [Version((word,))], self._dictionary
         known = self.part((word,))
@@ -147,7 +153,11 @@ class Phrases:
     def _compound(self, word: str) -> list[Version]:
         """A word that is all known pieces and ends in a head. An English word is never cut up."""
         alphabetic = not is_unspaced(word)
-        found = pieces(word, self._is_piece, alphabetic=alphabetic)
+        found = (
+            pieces(word, self._is_piece, alphabetic=alphabetic)
+            if len(word) > alphabetic * _SHORTEST_GUESS
+            else ()
+        )
         if not found or (word.isascii() and is_english(word) and not self._is_compound_name(found)):
             return []
         choices = [
@@ -166,9 +176,10 @@ class Phrases:
         return all(map(self._lexicon.knows, version.words))
 
     def _is_piece(self, piece: str) -> bool:
-        if part := self.part((piece,)):
-            return bool(part.roles & (Role.GENRE | Role.MANNER | Role.PLACE)) or len(piece) > _SHORTEST_SLIP
-        return self._dictionary.has(piece) or (len(piece) > _SHORTEST_SLIP and self._lexicon.knows(piece))
+        roles = self._lexicon.keys.get(piece)
+        if roles is None:
+            return self._dictionary.has(piece)
+        return len(piece) > _SHORTEST_SLIP or bool(roles & (Role.GENRE | Role.MANNER | Role.PLACE))
 
     def _is_compound_name(self, found: Words) -> bool:
         """Whether a word that English texts use is foreign, and a genre with a filler: `popmusik`."""
@@ -187,17 +198,16 @@ class Phrases:
             return
         if known and known.roles & ~_EVERYDAY:
             return
-        plain = ["".join(each for each in version.words if each != AND) for version in read]
+        genres = self._lexicon.genres
+        near = [Version((other,), Change.CORRECTED) for other in self._slips(word, 1)]
+        near = near if word.isascii() else _versions(self._dictionary.by_sound(word, loosely=True), _SOUNDED)
+        plain = ["".join(each for each in version.words if each != AND) for version in read] if near else []
         around = [
             ("".join(plain[start:place]), "".join(plain[place + 1 : end]))
             for start in range(max(place - 3, 0), place + 1)
             for end in range(place + 1, min(place + 4, len(plain)) + 1)
         ]
-        genres = self._lexicon.genres
-        near = [Version((other,), Change.CORRECTED) for other in self._slips(word, 1)]
-        for version in (
-            near if word.isascii() else _versions(self._dictionary.by_sound(word, loosely=True), _SOUNDED)
-        ):
+        for version in near:
             if any(
                 (before or after) and before + version.words[0] + after in genres for before, after in around
             ):
