@@ -1,4 +1,4 @@
-"""Typed alignment: agreement with the DOREMUS references and with hidden hierarchies, and the time to export and to query."""
+"""Alignments: agreement with DOREMUS and with hidden hierarchies, and the time to export and to query."""
 
 import argparse
 import sys

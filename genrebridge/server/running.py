@@ -64,7 +64,7 @@ class _CappedProtocol(HttpToolsProtocol):
     _head_bytes = 0
     _in_head = True
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         room = MAX_HEAD_BYTES - self._head_bytes
         if self._in_head and len(data) > room:
             if not room:

@@ -72,7 +72,7 @@ def tag_cells(batch: pl.DataFrame, layout: Layout, table: str) -> pl.DataFrame:
         named = as_text(batch[layout.system]) if layout.system and not system else pl.lit(system, pl.String)
         part = _listed_tags(batch[column]).with_row_index("row").insert_column(1, named.alias("system"))
         if part["tag"].dtype != pl.String:
-            part = part.explode(pl.exclude("row", "system"), empty_as_null=True)
+            part = part.explode(part.columns[2:], empty_as_null=True)
         if weights is not None and "weight" not in part.columns:
             part = part.with_columns(weight=weights.gather(part["row"]))
         parts.append(part.drop_nulls("tag") if parts else part)

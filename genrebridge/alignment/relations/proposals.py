@@ -81,7 +81,7 @@ def _outdone(found: dict[AnchoredTag, Proposals], targets: Sequence[AnchoredTag]
         )
         return level, not route.by_alias, spelling
 
-    outdone = []
+    outdone: list[AnchoredTag] = []
     for group in (group for group in rivals.values() if len(group) > 1):
         fits = [fit(*each) for each in group]
         second_best = sorted(fits)[-2]

@@ -100,7 +100,8 @@ def _listing(sheet: Sheet, run: str, since: str) -> ReviewSheet:
 
 def _effects(sheet: Sheet, decisions: Sequence[Decision]) -> Effects:
     change, base = Change(sheet.snapshot, decisions), sheet.snapshot.base
-    later, moved, confirmed, clashes = Sheet(change.after), [], [], []
+    later, moved, confirmed = Sheet(change.after), [], []
+    clashes: list[str] = []
     for iri in later.differences(sheet):
         before, after = sheet.rows.get(iri, []), later.rows.get(iri, [])
         clashed = {row.target for row in before if row.clash}

@@ -85,7 +85,11 @@ def doubtful_tags(
     rows = [row for row in order.rows if _is_worth_checking(row, least)][:_MOST_DOUBTFUL]
     return tuple(
         DoubtfulTag(
-            row.tag.name, row.target and row.target.name, row.confidence or 0, row.items, row.moves.items
+            row.tag.name,
+            row.target.name if row.target else None,
+            row.confidence or 0,
+            row.items,
+            row.moves.items,
         )
         for row in rows
     )
