@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from genrebridge.translation.explanation import Explanation as Explanation
     from genrebridge.translation.translator import Translation as Translation
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each name is imported on first use, so that `import genrebridge` costs nothing.
 _MODULES = {

@@ -1,6 +1,6 @@
 """Tags as sentence embeddings: one more view, for tags that the pivot lacks and for other languages."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -16,26 +16,6 @@ if TYPE_CHECKING:
     from genrebridge.mapper.encoder import Encoder
 
 _SAMPLED_NAMES = 512
-
-
-@dataclass(frozen=True)
-class MeaningParameters:
-    """The view's constants. A bridge saves them."""
-
-    # The embeddings' share of the likeness, for a tag that the pivot names and for any other.
-    share_if_named: float = 0.05
-    share_if_unnamed: float = 0.2
-    share_if_alone: float = 0.5  # for a tag with no anchor and no seed, of which the pivot says nothing
-    # Each model has a scale of its own, so two cosines are found among the names of the pivot and the target.
-    # The baseline, at which likeness starts, is this quantile of the cosines of all pairs.
-    baseline_quantile: float = 0.75
-    # An unanchored tag is a genre if it is nearer to a known one than this share of names are to any other ...
-    evidence_quantile: float = 0.75
-    # ... and at least this far from the baseline to 1, since a small pivot has no near names.
-    least_evidence: float = 0.65
-    seed: float = 1.5  # the weight that an unnamed tag gives to its nearest pivot concepts ...
-    nearest: int = 3  # ... and how many
-    least_seed: float = 0.1  # a fainter likeness gives no seed: alone, it would decide all
 
 
 class Embeddings:
@@ -80,7 +60,7 @@ class MeaningView:
     def __init__(self, derivation: Derivation, embeddings: Embeddings) -> None:
         self._derivation = derivation
         self._embeddings = embeddings
-        self._parameters = parameters = MeaningParameters()
+        self._parameters = parameters = derivation.parameters.numbers("encoder")
         self._targets = self._vectors([tag.label for tag in derivation.targets]).T
         self._concepts = self._vectors(derivation.pivot.labels).T
         names = (*derivation.pivot.labels, *(tag.label for tag in derivation.targets))
@@ -92,16 +72,16 @@ class MeaningView:
         vectors = self._vectors([anchored.tag.label for anchored in tags])
         unnamed = np.array([not anchored.named for anchored in tags])
         to_concepts, to_targets = vectors[unnamed] @ self._concepts, vectors @ self._targets
-        nearest = np.argsort(-to_concepts, axis=1, kind="stable")[:, : p.nearest]
+        nearest = np.argsort(-to_concepts, axis=1, kind="stable")[:, : int(p["nearest"])]
         likeness = self._above_baseline(np.take_along_axis(to_concepts, nearest, axis=1))
-        weights = likeness * (likeness >= p.least_seed) * (p.seed / p.nearest)
+        weights = likeness * (likeness >= p["least-seed"]) * (p["seed"] / p["nearest"])
         cells = np.repeat(np.flatnonzero(unnamed), nearest.shape[1]), nearest.ravel()
         closest = to_targets.max(axis=1)
         closest[unnamed] = np.maximum(closest[unnamed], to_concepts.max(axis=1))
         says_something = [each.reading.may_be_genre for each in tags]
-        share = np.where(unnamed, p.share_if_unnamed, p.share_if_named)
+        share = np.where(unnamed, p["share-if-unnamed"], p["share-if-named"])
         seeded = np.bincount(cells[0], weights.ravel(), len(tags)) > 0
-        share[~(seeded | [bool(each.anchors) for each in tags])] = p.share_if_alone
+        share[~(seeded | [bool(each.anchors) for each in tags])] = p["share-if-alone"]
         return Meanings(
             Sparse((weights.ravel(), cells), shape=(len(tags), self._concepts.shape[1])),
             self._above_baseline(to_targets),
@@ -128,16 +108,16 @@ class Meanings:
     understood: NDArray[np.bool_]
 
 
-def _calibrated(names: NDArray[np.float64], p: MeaningParameters) -> tuple[float, float]:
+def _calibrated(names: NDArray[np.float64], p: Mapping[str, float]) -> tuple[float, float]:
     """The baseline, and the least cosine that is evidence of a genre, from the vectors of distinct names."""
     if len(names) < 2:
         return 0.0, 1.0
     sample = np.arange(0, len(names), -(-len(names) // _SAMPLED_NAMES))
     others = sample[:, None] != np.arange(len(names))
     cosines = (names[sample] @ names.T)[others].reshape(len(sample), -1)
-    baseline = min(float(np.quantile(cosines, p.baseline_quantile)), 0.999)
-    nearest = float(np.quantile(cosines.max(axis=1), p.evidence_quantile))
-    return baseline, max(nearest, baseline + p.least_evidence * (1 - baseline))
+    baseline = min(float(np.quantile(cosines, p["baseline-quantile"])), 0.999)
+    nearest = float(np.quantile(cosines.max(axis=1), p["evidence-quantile"]))
+    return baseline, max(nearest, baseline + p["least-evidence"] * (1 - baseline))
 
 
 def _text(derivation: Derivation, label: str) -> str:

@@ -1,17 +1,52 @@
-from importlib.resources import files
+"""Every term in our own namespace is defined, in genrebridge.ttl or lexicon-terms.ttl."""
 
+import re
+from pathlib import Path
+
+import pytest
 import rdflib
 
-from genrebridge.mapper.anchoring import Rule
+import genrebridge as gb
+from genrebridge.mapper.anchored import Rule
 from genrebridge.ontology.namespaces import GB
 
+PACKAGE = Path(gb.__file__).parent
 
-def test_the_ontology_documents_every_term_that_a_bridge_uses(shop_bridge, examples):
-    ontology = rdflib.Graph().parse(
-        data=files("genrebridge.ontology").joinpath("genrebridge.ttl").read_text()
+
+@pytest.fixture(scope="module")
+def ontology():
+    graph = rdflib.Graph()
+    for name in ("genrebridge.ttl", "lexicon-terms.ttl"):
+        graph.parse(PACKAGE / "ontology" / name)
+    return graph
+
+
+def undefined(names, ontology):
+    return sorted(
+        name for name in names if (rdflib.URIRef(GB + name), rdflib.RDFS.comment, None) not in ontology
     )
-    documented = set(map(str, ontology.subjects(rdflib.RDFS.comment)))
-    dataset = shop_bridge.fit(examples / "annotations.tsv").graph
-    used = {str(term) for quad in dataset.quads() for term in quad if str(term).startswith(GB)}
-    assert len(used) > 25
-    assert used | {rule.iri for rule in Rule} <= documented
+
+
+def test_every_term_that_a_bridge_holds(ontology, examples, small_pivot):
+    bridge = gb.Bridge.build(examples / "radio.txt", examples / "shop.ttl", pivot=small_pivot)
+    bridge = bridge.fit(examples / "annotations.tsv").with_decisions({"dub": "Jazz"})
+    used = set(re.findall(f"<{GB}([^>]+)>", bridge.export_text("graph", syntax="n-quads")))
+    assert len(used) > 40
+    assert undefined(used, ontology) == []
+
+
+def test_every_term_that_the_source_names(ontology):
+    patterns = {"*.rq": r"\bgb:([\w-]+)", "*.ttl": r"\bgb:([\w-]+)", "*.py": r"\bgb\.(\w+)"}
+    used = {
+        name
+        for files, pattern in patterns.items()
+        for file in PACKAGE.rglob(files)
+        for name in re.findall(pattern, file.read_text())
+    }
+    assert len(used) > 80
+    assert undefined(used, ontology) == []
+
+
+def test_the_rules_defined_are_those_that_exist(ontology):
+    defined = ontology.subjects(rdflib.RDF.type, rdflib.URIRef(f"{GB}Rule"))
+    assert set(map(str, defined)) == {rule.iri for rule in Rule}
