@@ -13,6 +13,7 @@ RUNS = (
     ("alignment",),
     ("review",),
     ("server",),
+    ("page",),
     ("discovery",),
     ("search",),
     ("core_agreement",),

@@ -25,6 +25,7 @@ import uvloop
 from benchmarks.harness import DATA, GENREBRIDGE, print_table, seconds
 from genrebridge import Bridge
 
+ARTISTS = DATA / "artists"
 SOURCES = ("lastfm", "spotify")
 CONNECTIONS = 16
 RATE = 2_000
@@ -32,13 +33,16 @@ DECISIONS = 5_000
 ENDLESS = "ASK { ?a ?b ?c FILTER EXISTS { ?d ?e ?f FILTER (SHA512(CONCAT(STR(?c), STR(?f))) < '0') } }"
 
 
+def artists_bridge() -> Bridge:
+    return Bridge.build([ARTISTS / f"{name}.txt" for name in SOURCES], ARTISTS / "allmusic.txt")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=5, help="the length of each load")
     duration = parser.parse_args().seconds
-    artists = DATA / "artists"
-    bridge = Bridge.build([artists / f"{name}.txt" for name in SOURCES], artists / "allmusic.txt")
-    table = pl.read_csv(artists / "annotations.tsv", separator="\t", infer_schema=False)
+    bridge = artists_bridge()
+    table = pl.read_csv(ARTISTS / "annotations.tsv", separator="\t", infer_schema=False)
     items = table.filter(pl.col("system").is_in(SOURCES)).group_by("item", maintain_order=True).agg("tag")
     paths = [f"/api/translate?{urlencode({'tag': tags}, doseq=True)}" for tags in items["tag"].to_list()]
     rows = []
@@ -48,7 +52,7 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         bridge.save(file := Path(folder) / "artists.bridge")
-        with _running(GENREBRIDGE, "serve", file, "--port", 0, "--query-timeout", duration + 1) as url:
+        with running(GENREBRIDGE, "serve", file, "--port", 0, "--query-timeout", duration + 1) as url:
             measure(f"{RATE:,} a second, from the first request", url, RATE)
             measure(f"{RATE:,} a second", url, RATE)
             measure("flat out", url, None)
@@ -58,7 +62,7 @@ def main() -> None:
                 measure(f"{RATE:,} a second, beside a runaway query", url, RATE)
                 assert runaway.result().status_code == 504
             review = _review(url, bridge)
-        with _running(sys.executable, "-m", "benchmarks.server_peer", file) as url:
+        with running(sys.executable, "-m", "benchmarks.server_peer", file) as url:
             uvloop.run(_load(url, paths, duration, None))
             measure("FastAPI, flat out", url, None)
     print_table("Single translations", ("load", "a second", "median ms", "99th percentile ms"), rows)
@@ -66,7 +70,7 @@ def main() -> None:
 
 
 @contextmanager
-def _running(*command: object) -> Iterator[str]:
+def running(*command: object) -> Iterator[str]:
     """A server that prints its address."""
     with subprocess.Popen([*map(str, command)], stdout=subprocess.PIPE, text=True) as process:
         try:

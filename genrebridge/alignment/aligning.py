@@ -34,13 +34,14 @@ def align(model: Model, *, all_pairs: bool = False, measures: BridgeMeasures | N
         known[key] = (
             _weighed(align(model, all_pairs=all_pairs), model, measures)
             if measures
-            else _align(model, all_pairs)
+            else align_under(model, stored_decisions(model), all_pairs=all_pairs)
         )
     return known[key]
 
 
-def _align(model: Model, all_pairs: bool) -> Alignment:
-    derivation, stored = model.derivation, stored_decisions(model)
+def align_under(model: Model, stored: Sequence[Row], *, all_pairs: bool = False) -> Alignment:
+    """The same for a model that scores by these decisions, whether or not its graph holds them."""
+    derivation = model.derivation
     decisions = sorted(_named(stored, model), key=_order)
     decided = {(row.subject, row.object) for row in decisions if isinstance(row, Pair)}
     answers: list[Pair] = []

@@ -1,6 +1,7 @@
 """The one search for best paths, through the pivot and through places."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from heapq import heappop, heappush
 from typing import NamedTuple
 
@@ -57,6 +58,7 @@ class Paths:
         self._starts = np.searchsorted(self._edges[:, 0], np.arange(len(pivot.iris) + 1))
         self._steps: dict[str, list[Step]] = {}
         self._above: dict[str, dict[str, Path]] = {}
+        self.kinship = lru_cache(1 << 15)(self._kinship)
 
     def steps(self, node: str) -> list[Step]:
         """The steps from a genre, or from a place to those that contain it."""
@@ -83,7 +85,7 @@ class Paths:
         """Paths that may also step sideways: to a neighbour, an origin or a related genre."""
         return best_paths(genre, lambda node: (s for s in self.steps(node) if s[1] != "stands-for"), least)
 
-    def kinship(self, genre: str, other: str) -> float:
+    def _kinship(self, genre: str, other: str) -> float:
         """How near two genres are by a shared ancestor, from 0 to 1."""
         ours, theirs = self.above(genre), self.above(other)
         return max(

@@ -7,10 +7,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from genrebridge.alignment.aligning import align
+from genrebridge.alignment.aligning import align_under
 from genrebridge.alignment.formats.pairs import NoMatch, Pair, Relation, Row
 from genrebridge.alignment.review_order import ReviewOrder
-from genrebridge.alignment.stored import with_ledger
 from genrebridge.ontology.tags import Tag, listed_iri
 from genrebridge.server.decision_file import Key, key_of
 from genrebridge.server.snapshot import Snapshot
@@ -70,23 +69,19 @@ class Sheet:
 
     def _head_rows(self) -> Iterator[ReviewRow]:
         model = self.snapshot.bridge.model
+        targets = model.derivation.targets
         for iri, (answers, _) in zip(self.heads, model.answers([*self.heads.values()]), strict=True):
             if answers:
-                a = answers[0][0]
+                target, confidence, how, *_ = answers[0][0]
                 yield ReviewRow(
-                    iri,
-                    model.derivation.targets[a.target].iri,
-                    Relation.BROAD,
-                    "proposed",
-                    a.confidence,
-                    a.how,
+                    iri, targets[target].iri, Relation.BROAD, "proposed", round(confidence, 2), how
                 )
             else:
                 yield ReviewRow(iri, None, None, "unmatched", None, "")
 
 
 def _aligned_rows(snapshot: Snapshot) -> Iterator[ReviewRow]:
-    alignment = align(with_ledger(snapshot.base.model, snapshot.ledger))
+    alignment = align_under(snapshot.bridge.model, snapshot.verdicts)
     filed = {key_of(row) for row in snapshot.filed if not row.denies}
     dropped = [clash for clash in alignment.dropped if clash.pair.reviewed]
     clashes = {key_of(clash.pair): clash.reason for clash in dropped}
@@ -94,13 +89,9 @@ def _aligned_rows(snapshot: Snapshot) -> Iterator[ReviewRow]:
         if row.reviewed:
             yield _decided(row, filed, clashes)
         elif isinstance(row, Pair):
-            yield _proposed(row.subject, row)
+            yield ReviewRow(row.subject, row.object, row.relation, "proposed", row.confidence, row.comment)
         elif not any(subject == row.subject for subject, _ in clashes):
             yield ReviewRow(row.subject, None, None, "unmatched", None, row.comment)
-
-
-def _proposed(source: str, pair: Pair) -> ReviewRow:
-    return ReviewRow(source, pair.object, pair.relation, "proposed", pair.confidence, pair.comment)
 
 
 def _decided(row: Row, filed: Container[Key], clashes: Mapping[Key, str]) -> ReviewRow:

@@ -17,6 +17,7 @@ from genrebridge.model.decisions import read_decisions
 from genrebridge.ontology.namespaces import DECISIONS_GRAPH
 from genrebridge.ontology.store import Graph
 from genrebridge.server.base import Base
+from genrebridge.translation.tag_book import Text
 
 _MOST_MET = 20_000
 _MOST_SCORES_AHEAD = 1 << 23
@@ -35,9 +36,7 @@ class Snapshot:
     ledger: Ledger
     bridge: Bridge
     revision: int = field(default_factory=_revisions.__next__)
-    met: set[tuple[str, str | None]] = field(
-        default_factory=set
-    )  # texts and systems that `bridge` has cached
+    met: set[Text] = field(default_factory=set)  # those that `bridge` has cached
 
     @classmethod
     def of(cls, base: Base, filed: Alignment) -> "Snapshot":
@@ -85,7 +84,7 @@ class Snapshot:
         self.bridge.unmatched(names)
         self.meet([(name, None) for name in names])
 
-    def meet(self, texts: Collection[tuple[str, str | None]]) -> None:
+    def meet(self, texts: Collection[Text]) -> None:
         if len(self.met) > _MOST_MET:
             self.met.clear()
         self.met.update(texts)

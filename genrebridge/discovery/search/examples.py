@@ -13,9 +13,8 @@ from genrebridge.tables.names import listed
 from genrebridge.text.labels import LabelIndex
 from genrebridge.text.words import basic_words, fold
 
-_ARTIST, _SHORT_ARTIST, _ID, _TITLE_AND_ARTIST, _TITLE = range(
-    5
-)  # of things with one name, the first is meant
+# Of things with one name, the first is meant.
+_ARTIST, _SHORT_ARTIST, _ID, _TITLE_AND_ARTIST, _TITLE = range(5)
 _LONGEST_NAME = 20  # words
 _PROFILE_TAGS = 32
 _SHARPNESS = 3  # a cosine to this power falls about as fast as a chance does

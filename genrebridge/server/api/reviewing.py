@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 
 from genrebridge.model.confidence import SURE
 from genrebridge.ontology.tags import Tag
@@ -78,6 +78,8 @@ async def review(service: Service, request: Request, asked: Since) -> ReviewShee
 async def preview_decisions(service: Service, request: Request, asked: Decisions) -> Effects:
     """Say what decisions would do, without making them"""
     async with service.previewing:
+        if await request.is_disconnected():  # as when the cursor has moved on
+            raise ClientDisconnect
         return await run_in_threadpool(_effects, await service.sheet(), asked.decisions)
 
 
