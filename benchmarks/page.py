@@ -51,7 +51,9 @@ def main() -> None:
     rows = []
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as driver:
         artists_bridge().save(file := Path(folder) / "artists.bridge")
-        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page = driver.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-gpu"]
+        ).new_page()
         page.set_default_timeout(120_000)
         page.add_init_script(_ON_SCREEN)
 
