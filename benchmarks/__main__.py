@@ -5,7 +5,10 @@ import sys
 
 DEFAULT_MAPPING = ("quality", "--pivot", "core", "--mappings", "diffusion")
 RUNS = (
+    ("answers", "--peers"),
+    ("confidence",),
     ("translation",),
+    ("unlisted",),
     ("solver",),
     ("fitting",),
     ("catalogue",),

@@ -5,18 +5,16 @@ source tags of a random artist of that task and one more random tag, so that few
 scoring equal items once gains little. Run with a number to change the smaller size from a million.
 """
 
-import multiprocessing
 import sys
 import tempfile
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from benchmarks import catalogue_peer
-from benchmarks.harness import DATA, GENREBRIDGE, print_table, run_process
+from benchmarks.harness import DATA, GENREBRIDGE, apart, print_table, run_process
 from genrebridge import Bridge
 from genrebridge.tables.items import read_annotations
 from genrebridge.tables.writing import write_batches
@@ -62,9 +60,7 @@ def main() -> None:
     size = int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        # In a process of its own, because a child's peak memory starts from its parent's.
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            tags = pool.submit(prepare, folder, [100, size, 10 * size]).result()
+        tags = apart(prepare, folder, [100, size, 10 * size])
 
         def ours(items: int, repeats: int = 1):
             inputs = ("--bridge", folder / "artists.bridge", "--items", folder / f"{items}.tsv")

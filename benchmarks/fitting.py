@@ -1,14 +1,12 @@
 """`genrebridge fit` as a whole process, from a long TSV: on `artists`, and on the large corpus."""
 
-import multiprocessing
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import polars as pl
 
 from benchmarks import matrices
-from benchmarks.harness import DATA, GENREBRIDGE, print_table, run_process
+from benchmarks.harness import DATA, GENREBRIDGE, apart, print_table, run_process
 
 ARTISTS = DATA / "artists"
 
@@ -34,9 +32,7 @@ def main() -> None:
     rows = []
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        # In a process of its own, because a child's peak memory starts from its parent's.
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            pool.submit(write_large_corpus, folder / "large.tsv").result()
+        apart(write_large_corpus, folder / "large.tsv")
         sources = [f"--from={ARTISTS / system}.txt" for system in ("lastfm", "spotify")]
         run_process(
             GENREBRIDGE, "build", *sources, "--to", ARTISTS / "allmusic.txt", "-o", folder / "cold.bridge"

@@ -1,12 +1,15 @@
 """What the benchmarks share: the data folder, timers and the table printer."""
 
+import multiprocessing
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 DATA = Path(os.environ.get("GENREBRIDGE_DATA", Path(__file__).parents[2] / "shared" / "data"))
@@ -18,19 +21,25 @@ GENREBRIDGE = Path(sys.executable).with_name("genrebridge")
 class Run:
     seconds: float
     gigabytes: float
+    cpu_seconds: float
 
 
-def run_process(*command: object, repeats: int = 1) -> Run:
+def run_process(*command: object, repeats: int = 1, environment: Mapping[str, str] | None = None) -> Run:
     """Wall time and peak memory of a whole process; the median run of `repeats`."""
     runs = []
     for _ in range(repeats):
         with tempfile.TemporaryFile() as messages:
             start = time.perf_counter()
             process = subprocess.Popen(
-                [str(part) for part in command], stdout=subprocess.DEVNULL, stderr=messages
+                [str(part) for part in command],
+                stdout=subprocess.DEVNULL,
+                stderr=messages,
+                env={**os.environ, **(environment or {})},
             )
             _, status, usage = os.wait4(process.pid, 0)
-            runs.append(Run(time.perf_counter() - start, usage.ru_maxrss / 2**20))
+            runs.append(
+                Run(time.perf_counter() - start, usage.ru_maxrss / 2**20, usage.ru_utime + usage.ru_stime)
+            )
             if status:
                 messages.seek(0)
                 raise RuntimeError(f"{command} failed:\n{messages.read().decode()}")
@@ -47,8 +56,26 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
     return sorted(times)[repeats // 2]
 
 
+def apart(work: Callable, *arguments: object):
+    """Call `work` in a process of its own, because a child's peak memory starts from its parent's."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
+
+
+def one_parse() -> float:
+    """The unit of time that travels between machines: rdflib reading the two pivot files."""
+    import rdflib
+
+    def parse() -> None:
+        graph = rdflib.Graph()
+        for path in SHARED_PIVOT:
+            graph.parse(path)
+
+    return seconds(parse, repeats=5)
+
+
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print a Markdown table, as the docs show it."""
     print(f"\n### {title}\n")
-    for row in (header, ["---"] * len(header), *rows):
+    for row in chain([header, ["---"] * len(header)], rows):
         print("| " + " | ".join(map(str, row)) + " |", flush=True)

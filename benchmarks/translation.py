@@ -10,10 +10,9 @@ import time
 from pathlib import Path
 
 import numpy as np
-import rdflib
 
 import genrebridge as gb
-from benchmarks.harness import DATA, GENREBRIDGE, SHARED_PIVOT, print_table, run_process, seconds
+from benchmarks.harness import DATA, GENREBRIDGE, SHARED_PIVOT, apart, one_parse, print_table, run_process
 
 PIVOT = [f"--pivot={path}" for path in SHARED_PIVOT]
 TAXONOMIES = [
@@ -22,15 +21,6 @@ TAXONOMIES = [
 ]
 ARTISTS = [DATA / "artists" / f"{name}.txt" for name in ("lastfm", "spotify", "allmusic")]
 PEER_PARSES = {"AcousticBrainz": 14, "artists": 63}
-
-
-def one_parse() -> float:
-    def parse() -> None:
-        graph = rdflib.Graph()
-        for path in SHARED_PIVOT:
-            graph.parse(path)
-
-    return seconds(parse, repeats=5)
 
 
 def build_command(vocabularies: list[Path], output: Path) -> list[object]:
@@ -51,7 +41,7 @@ def made_up_vocabulary(path: Path, size: int) -> Path:
 
 
 def processes(folder: Path) -> None:
-    parse, bridge = one_parse(), folder / "x.bridge"
+    parse, bridge = apart(one_parse), folder / "x.bridge"
     commands = {
         "`translate` three tags `--to id3v1`": (
             [GENREBRIDGE, "translate", "drum'n'bass", "hiphop", "stoner", "--to", "id3v1"],
