@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from genrebridge.alignment.comparison import Comparison
     from genrebridge.alignment.decisions import DecisionSource
     from genrebridge.alignment.formats.pairs import Alignment
+    from genrebridge.model.review_order import Moved, ReviewRow
     from genrebridge.model.training.fitting import Precision
     from genrebridge.model.training.report import CorpusReport
     from genrebridge.tables.items import Annotations
@@ -259,6 +260,23 @@ class Bridge:
         return align(
             self.model, all_pairs=all_pairs, measures=BridgeMeasures(self.model) if similarity else None
         )
+
+    def review_order(self, counts: Mapping[str, int] | None = None) -> "list[ReviewRow]":
+        """The undecided source tags and their heads, by the errors that a decision on each should remove.
+
+        `counts` gives the items on each tag, listed in a source or not, in place of the sources' own tags.
+        """
+        from genrebridge.alignment.review_order import review_order
+
+        return review_order(self.model, counts).rows
+
+    def moved_by(
+        self, tag: str, counts: Mapping[str, int] | None = None, *, system: str | None = None
+    ) -> "Moved":
+        """The other tags that a decision on this one would move, and the items on them."""
+        from genrebridge.alignment.review_order import review_order
+
+        return review_order(self.model, counts).moved_by_text(tag, system)
 
     def export(
         self, path: PathLike, format: str | None = None, *, syntax: str | None = None, **options: Any

@@ -39,7 +39,7 @@ class Coverage:
         self._add_stand_ins()
         for node, covers in self.covers.items():
             for cover in covers:
-                weak = Cover(cover.target, cover.strength * self._shares["narrower"])
+                weak = Cover(cover.target, cover.strength * self._shares["narrower"], places=cover.places)
                 if cover.conditions or cover.places:
                     self.narrower[node].append(weak)
                 for parent, kind, _ in self._paths.steps(node) if cover.is_exact else ():

@@ -284,6 +284,8 @@ class Placer:
                     for cover in beside
                 ]
                 for cover in self._coverage.narrower.get(path.end, ()) if path.is_upward else ():
+                    if path.steps and cover.places:  # `Swedish Rock` is no neighbour of `stoner rock`
+                        continue
                     way = Way.NEIGHBOUR if path.steps else Way.NARROWER
                     found.append(Route(cover.target, path.strength * cover.strength, way, path))
                 routes += found

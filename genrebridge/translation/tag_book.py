@@ -74,6 +74,24 @@ def flattened(
     return said, [weight for lookup, weight in zip(lookups, weights, strict=True) for _ in lookup.said]
 
 
+def kept_as_target(model: Model, piece: Piece, answers: Answers) -> Answer | None:
+    """A text that is a target tag keeps itself, unless a decision or its parent in a source says otherwise."""
+    if (target := model.resolver.spelled_as_target(piece.text)) is None:
+        return None
+    position = model.derivation.target_index[target.iri]
+    first = answers[0][0] if answers else None
+    if position in model.hierarchy.headings or (
+        model.own_weights and not (first and first.target == position)
+    ):
+        return None
+    if any(tag.iri in model.decisions or (tag.parents and not tag.is_unlisted) for tag in piece.tags):
+        if not (first and first.target == position and len(answers) == 1):
+            return None
+        if first.way not in SAME:
+            return first
+    return Answer(position, 1.0, "same name", Way.SAME_NAME, first.sense if first else None)
+
+
 @contextmanager
 def _collector_paused() -> Iterator[None]:
     """Reading makes many small objects and no cycles, so looking for cycles meanwhile only costs time."""
@@ -161,26 +179,8 @@ class TagBook:
                 else answers
             )
             near = near.union(*(entry.revised.near for entry in others))
-        kept = self._kept(piece, answers)
+        kept = kept_as_target(self._model, piece, answers)
         return Said(piece.text, ((kept,),) if kept else answers, near, kept is not None)
-
-    def _kept(self, piece: Piece, answers: Answers) -> Answer | None:
-        """A text that is a target tag keeps itself, unless a decision or its parent in a source says otherwise."""
-        model = self._model
-        if (target := model.resolver.spelled_as_target(piece.text)) is None:
-            return None
-        position = model.derivation.target_index[target.iri]
-        first = answers[0][0] if answers else None
-        if position in model.hierarchy.headings or (
-            model.own_weights and not (first and first.target == position)
-        ):
-            return None
-        if any(tag.iri in model.decisions or (tag.parents and not tag.is_unlisted) for tag in piece.tags):
-            if not (first and first.target == position and len(answers) == 1):
-                return None
-            if first.way not in SAME:
-                return first
-        return Answer(position, 1.0, "same name", Way.SAME_NAME, first.sense if first else None)
 
     def _add_rows(self, entries: Sequence[Entry]) -> None:
         table = self._model.scorer.table([entry.anchored for entry in entries])

@@ -38,7 +38,7 @@ def edited(bridge, path, edits, **options):
 
 EDITS = {
     "dub": {"predicate_modifier": "Not"},
-    "stoner": {"predicate_id": "skos:closeMatch"},
+    "stoner": {"predicate_id": "skos:exactMatch"},
     "punk": {"mapping_justification": "semapv:ManualMappingCuration"},
     "chillout": {"object_id": "shop:ambient"},
     "cumbia": {"object_label": "Folk, World, & Country"},
@@ -47,7 +47,7 @@ EDITS = {
 }
 DECIDED = {
     ("dub", "not", "Reggae"),
-    ("stoner", "close", "Stoner Rock"),
+    ("stoner", "exact", "Stoner Rock"),
     ("punk", "exact", "Punk"),
     ("chillout", "broad", "Ambient"),
     ("chillout", "not", "Electronic"),
@@ -144,7 +144,9 @@ def test_a_bad_row_is_named_and_nothing_is_saved(run, shop, shop_file, tmp_path,
     result = run(
         "decide", shop_file, edited(shop, tmp_path / "a.tsv", {"bebop": cells}), "-o", tmp_path / "b"
     )
-    assert result.code == 1 and "row 2 below the header (bebop)" in result.err and cause in result.err
+    lines = [line for line in (tmp_path / "a.tsv").read_text().splitlines() if not line.startswith("#")]
+    number = next(number for number, line in enumerate(lines) if "\tbebop\t" in line)
+    assert result.code == 1 and f"row {number} below the header (bebop)" in result.err and cause in result.err
     assert not (tmp_path / "b").exists()
 
 

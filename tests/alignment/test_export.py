@@ -103,7 +103,8 @@ def test_publishing_options(run, shop_file, tmp_path):
     )
     assert read.metadata.id == "https://example.org/id/radio-to-shop"
     assert ("https://example.org/id/radio/punk", "exact", SHOP + "punk") in triples(read)
-    assert "stoner" not in {pair.subject_label for pair in read.pairs}
+    proposed = Bridge.load(shop_file).alignment().pairs
+    assert len(read.pairs) == sum(pair.confidence >= 0.9 for pair in proposed) < len(proposed)
 
 
 def test_one_source_of_several(tmp_path):

@@ -16,8 +16,8 @@ VOCABULARIES = {
 }
 
 
-def assert_written_as_aligned(bridge, step=1):
-    alignment, tags = bridge.alignment(), bridge.source_tags[::step]
+def assert_written_as_aligned(bridge):
+    alignment, tags = bridge.alignment(), bridge.source_tags
     unmatched, pairs = {row.subject for row in alignment.unmatched}, {}
     for pair in alignment.pairs:
         pairs.setdefault(pair.subject, {})[pair.object_label] = pair
@@ -27,7 +27,8 @@ def assert_written_as_aligned(bridge, step=1):
         for target in (target for target, pair in own.items() if pair.relation == "exact"):
             assert written[0].tag == target, tag
         if bridge.learner is None:  # a fitted bridge also writes the tags that are likely for the item
-            assert {each.tag: own[each.tag].confidence for each in written} == pytest.approx(
+            shown = {name: 1 if pair.reviewed else pair.confidence for name, pair in own.items()}
+            assert {each.tag: shown[each.tag] for each in written} == pytest.approx(
                 {each.tag: each.confidence for each in written}, abs=0.006
             ), tag
 
@@ -35,7 +36,7 @@ def assert_written_as_aligned(bridge, step=1):
 @pytest.mark.parametrize("target", VOCABULARIES)
 def test_every_pair_of_real_vocabularies(data, target):
     sources = {name: data / path for name, path in VOCABULARIES.items() if name != target}
-    assert_written_as_aligned(Bridge.build(sources, data / VOCABULARIES[target], target_name=target), step=1)
+    assert_written_as_aligned(Bridge.build(sources, data / VOCABULARIES[target], target_name=target))
 
 
 def test_a_fitted_bridge(data):

@@ -57,7 +57,7 @@ def test_the_named_queries_agree_with_the_alignment(decided):
 
 
 def test_below_and_anchors(shop):
-    assert set(column(shop.query("below", genre="métal"), "tag")) == {"Metal", "doom", "thrash"}
+    assert set(column(shop.query("below", genre="métal"), "tag")) == {"Metal", "doom", "stoner", "thrash"}
     anchors = {str(row.tag): (str(row.concept), str(row.rule)) for row in shop.query("anchors")}
     assert anchors[RADIO + "bebop"] == ("https://w3id.org/genrebridge/genre/bebop", "label")
 

@@ -65,7 +65,7 @@ def align(source, target, pivot=None, **options):
         ("jazz punk", ["Jazz", "Punk"], ["broad Punk", "related Jazz"]),
         ("pop rock", ["Pop/Rock"], ["broad Pop/Rock"]),
         ("funk", ["Funk / Soul"], ["broad Funk / Soul"]),
-        ("Speed/Thrash Metal", ["Speed Metal", "Rock"], ["narrow Speed Metal"]),
+        ("Speed/Thrash Metal", ["Speed Metal", "Rock"], ["narrow Speed Metal", "broad Rock"]),
         ("Speed/Thrash Metal", ["Metal"], ["broad Metal"]),
         ("Dub; Speed Metal", ["Reggae", "Speed Metal"], ["related Reggae", "narrow Speed Metal"]),
         ("proto-funk", ["Funk"], ["related Funk"]),

@@ -161,7 +161,7 @@ def test_result_formats(store):
     result = run_query(store, "SELECT ?label ?unbound { ?s skos:prefLabel ?label }")
     result, label = pickle.loads(pickle.dumps(result)), rdflib.Literal('=SUM(1)\n"x"', lang="en")
     assert json.loads(result.serialize("json"))["results"]["bindings"][0]["label"]["value"] == str(label)
-    assert result.serialize("csv") == b'label,unbound\n"\'=SUM(1)\n""x""",\n'
+    assert result.serialize("csv") == b'label,unbound\r\n"\'=SUM(1)\n""x""",\r\n'
     assert [tuple(row) for row in result.to_rdflib()] == [(label, None)]
     with pytest.raises(InputError, match="cannot be written as turtle"):
         result.serialize("turtle")

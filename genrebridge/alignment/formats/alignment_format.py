@@ -81,7 +81,7 @@ def as_rdf_xml(text: str) -> str:
             value = element.attrib.pop(name)
             if name in ("about", "resource", "datatype", "ID", "parseType"):
                 element.set(f"{{{RDF}}}{name}", value)
-    return ElementTree.tostring(root, "unicode")
+    return ElementTree.tostring(root, "unicode").replace("\r", "&#13;")  # a parser drops a bare one
 
 
 def is_alignment_format(triples: Sequence[Triple]) -> bool:

@@ -62,4 +62,4 @@ def _typed(source: AnchoredTag) -> Iterator[tuple[str, Relation]]:
             relation = Relation.RELATED if is_list or meaning.rule is Rule.HINT else Relation.BROAD
         elif is_list:
             relation = Relation.NARROW
-        yield from ((sense, relation) for sense in meaning.senses)
+        yield from ((sense, relation) for sense in meaning.senses[:1])

@@ -11,14 +11,16 @@ from genrebridge.alignment.naming import scheme_iris
 from genrebridge.alignment.relations.typing import Typer
 from genrebridge.alignment.relations.usage import Usage
 from genrebridge.mapper.anchored import AnchoredTag
-from genrebridge.mapper.counterparts import SAME_CONCEPT
+from genrebridge.mapper.counterparts import SAME_CONCEPT, SAME_TEXT
 from genrebridge.mapper.placing import Placement, Placements, Placer, Route, Way
 from genrebridge.model.answers import Answer, Answers
 from genrebridge.model.decisions import IMPLIED, NO_MATCH, STRENGTHS
 from genrebridge.model.model import Model
+from genrebridge.model.resolver import Piece
 from genrebridge.ontology.namespaces import VOCABULARY
 from genrebridge.text.spelling import likeness
 from genrebridge.translation.assignment import least_confidence
+from genrebridge.translation.tag_book import kept_as_target
 
 _EQUIVALENT = (Relation.EXACT, Relation.CLOSE)
 _STATED = {strength: Relation(name) for name, strength in STRENGTHS.items()}
@@ -113,7 +115,8 @@ class _Proposer:
             return Proposals(tuple(stated), (), placements[0][0].routes[0] if is_exact else None)
 
         terms = [next((each for each in term if each.routes), term[0]) for term in placements]
-        written = [term[0] for term in answers if term[0].confidence >= self._least]
+        kept = kept_as_target(self._model, Piece(source.tag.name, [source.tag]), answers)
+        written = [kept] if kept else [term[0] for term in answers if term[0].confidence >= self._least]
         pairs, exact = dict[int, Pair](), None
         for answer in sorted(written, key=lambda answer: -answer.confidence):
             if answer.target not in pairs:
@@ -142,11 +145,10 @@ class _Proposer:
         if answer.way is Way.LEARNED:
             target = self._targets[answer.target]
             return self._usage.relation(source, answer.target) or self._typer.by_genres(source, target), None
-        term = next(
-            each
-            for each in terms
-            if each.routes and each.routes[0].target == answer.target and each.sense == answer.sense
-        )
+        leading = (each for each in terms if each.routes and each.routes[0].target == answer.target)
+        term = next((each for each in leading if each.sense == answer.sense), None)
+        if term is None:  # it keeps itself as a target tag, wherever its reading leads
+            term = Placement(source.meaning, None, [Route(answer.target, SAME_TEXT, Way.SAME_NAME)])
         relation = self._typer.of(source, terms, term, term.routes[0])
         if relation in _EQUIVALENT and self._usage.refutes(source, answer.target):
             relation = Relation.RELATED  # one name, which the two systems use for different music

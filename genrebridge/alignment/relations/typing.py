@@ -80,6 +80,8 @@ class Typer:
             route.way is Way.SAME_SOUND
         ):  # across languages they are cognates, and within one they may be two things
             return Relation.CLOSE if source.tag.language == target.tag.language else Relation.EXACT
+        if _is_catch_all(source) != _is_catch_all(target):
+            return Relation.CLOSE
         if route.way is Way.SAME_NAME:
             if (
                 route.strength == SAME_FORM
@@ -131,6 +133,11 @@ def _is_list(tag: AnchoredTag) -> bool:
     if not tag.meanings:
         return len({term.form for term in tag.reading.terms}) > 1
     return len({(each.senses, each.conditions, each.places) for each in tag.meanings}) > 1
+
+
+def _is_catch_all(tag: AnchoredTag) -> bool:
+    """Whether it is what remains of a genre: `Other Latin`."""
+    return any(term.roles & Role.CATCH_ALL for term in tag.reading.terms)
 
 
 def _is_inverted(tag: AnchoredTag) -> bool:
