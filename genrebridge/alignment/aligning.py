@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from genrebridge.alignment.formats.clashes import repair
@@ -79,11 +80,12 @@ def _named(decisions: Iterable[Row], model: Model) -> Iterator[Row]:
     sources = {tag.iri: tag for tag in derivation.sources}
     for row in decisions:
         if row.subject in sources and not row.denies:
-            row = replace(row, reviewed=True, subject_label=sources[row.subject].name)
-            if isinstance(row, NoMatch):
-                yield row
-            elif row.object in derivation.target_index:
-                yield replace(row, object_label=derivation.targets[derivation.target_index[row.object]].name)
+            said: dict[str, Any] = {"reviewed": True, "subject_label": sources[row.subject].name}
+            if isinstance(row, Pair):
+                if row.object not in derivation.target_index:
+                    continue
+                said["object_label"] = derivation.targets[derivation.target_index[row.object]].name
+            yield row if all(getattr(row, name) == said[name] for name in said) else replace(row, **said)
 
 
 def _weighed(alignment: Alignment, model: Model, measures: BridgeMeasures) -> Alignment:

@@ -56,7 +56,7 @@ class Answerer:
 
     def placements(self, tags: Sequence[AnchoredTag]) -> list[Placements]:
         """Each tag's routes. Accepted pairs stand in for all others, and rejected ones are left out."""
-        found = [self._placed(tag) for tag in tags]
+        found = [self._placer.place(tag) if self._is_settled(tag) else self._placed(tag) for tag in tags]
         weighed = [at for at, each in enumerate(found) if self._goes_by_weight(tags[at], each)]
         rows = self._prior.rows([tags[at] for at in weighed]) if weighed else ()
         for at, row in zip(weighed, rows, strict=True):
@@ -90,6 +90,13 @@ class Answerer:
         is_decided = route.way is Way.DECIDED
         chance = 1.0 if is_decided else self.confidence.of(placement)
         return Answer(route.target, chance, how(self._derivation, tag, placement), route.way, placement.sense)
+
+    def _is_settled(self, tag: AnchoredTag) -> bool:
+        """Whether its own decisions leave no say to those on other tags."""
+        decided = self._decisions.get(tag.tag.iri)
+        return bool(
+            decided and (NO_MATCH in decided or accepted_targets(decided, self._derivation.target_index))
+        )
 
     def _goes_by_weight(self, tag: AnchoredTag, placements: Placements) -> bool:
         routes = [each.routes[0] for term in placements for each in term if each.routes]

@@ -87,6 +87,7 @@ class Base:
     def __init__(self, saved: Saved, added: Mapping[str, Tag] | None = None) -> None:
         self.saved, self.added = saved, added or {}
         self.model = saved.model.with_source_tags(self.added.values())
+        self._last_listing: Base | None = None  # what a preview made, and its decision will need
         _ = self.model.prior, self.model.resolver
 
     @classmethod
@@ -95,7 +96,12 @@ class Base:
 
     def listing(self, tags: Collection[Tag]) -> "Base":
         """With these tags, which someone has decided on, added to the source vocabularies."""
-        return Base(self.saved, {**self.added, **{listed_iri(tag): tag for tag in tags}}) if tags else self
+        if not tags:
+            return self
+        added, base = {**self.added, **{listed_iri(tag): tag for tag in tags}}, self._last_listing
+        if base is None or base.added != added:
+            base = self._last_listing = Base(self.saved, added)
+        return base
 
     def keeping(self, decided: Container[str]) -> "Base":
         """Without the added tags that are no longer decided on."""

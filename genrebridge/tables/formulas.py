@@ -13,6 +13,7 @@ HARMLESS = {
     "csv": r"^[+\-]([0-9]*\.?[0-9]+([eE][+\-]?[0-9]+)?)?$",
     "tsv": r"^[+\-@][0-9A-Za-z_.\-]*$",
 }
+_is_risky = re.compile(RISKY).match
 
 
 def guard(text: str, format: str) -> str:
@@ -21,4 +22,4 @@ def guard(text: str, format: str) -> str:
     >>> guard("=1+1", "csv"), guard("-3.5", "csv")
     ("'=1+1", '-3.5')
     """
-    return f"'{text}" if re.match(RISKY, text) and not re.fullmatch(HARMLESS[format], text) else text
+    return f"'{text}" if _is_risky(text) and not re.fullmatch(HARMLESS[format], text) else text

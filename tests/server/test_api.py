@@ -1,3 +1,5 @@
+import json
+
 import jsonschema
 import pytest
 import rdflib
@@ -48,6 +50,14 @@ def test_assign_has_no_limit_unless_one_is_given(client, bridge):
         len(client.post("/api/translate", json={"tags": tags, "assign": True, "top": 4}).json()["results"])
         == 4
     )
+
+
+def test_assign_is_the_commands(client, bridge_file, run):
+    tags = [*RADIO, "zorblax jazz", "Джаз", "psychedlic rock"]
+    written = run("translate", "--bridge", bridge_file, "--assign", "--format", "json", *tags)
+    reply = client.post("/api/translate", json={"tags": tags, "assign": True}).json()
+    for row, result in zip(json.loads(written.out), reply["results"], strict=True):
+        assert result == pytest.approx(row, abs=1e-3)
 
 
 def test_a_weak_answer_is_reported_as_unmatched(client):

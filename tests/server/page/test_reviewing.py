@@ -129,6 +129,21 @@ def test_sure_rows_are_accepted_in_one_step_and_count_as_progress(page, open_sit
     assert site.in_force() == []
 
 
+def test_a_decision_that_a_rebuild_put_in_doubt_comes_first_until_it_is_made_again(page, open_site):
+    first = Bridge.build({"mine": ["bebop", "dub", "polka"]}, ["Jazz", "Pop"], target_name="shop")
+    site = open_site(first.with_decisions({"polka": None}).rebuild(target=["Jazz", "Pop", "Polka"]))
+    review(page, site)
+    expect(selected(page)).to_contain_text("look again")
+    expect(page.locator("#review-details")).to_contain_text("new exact candidate 'Polka'")
+    page.get_by_label("Status").select_option(label="To look at again")
+    expect(page.locator("#review-rows .source b")).to_have_text(["polka"])
+    press(page, "a")
+    expect(status(page)).to_contain_text("Saved")
+    expect(row_of(page, "polka")).not_to_contain_text("look again")
+    press(page, "u")
+    expect(row_of(page, "polka")).to_contain_text("look again")
+
+
 def test_only_the_rows_in_sight_are_drawn_and_back_returns_to_them(page, site):
     sheet = site.get("api/review").json()
     first = sheet["rows"][0]

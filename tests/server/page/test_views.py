@@ -69,7 +69,7 @@ def test_why_draws_the_path(page, shared_site):
     expect(page.locator("svg .node > text:not(.value)")).to_have_text(
         ["acid house", "acid house", "house", "House"]
     )
-    expect(page.locator("svg .edge").nth(1)).to_have_text("subgenre of")
+    expect(page.locator("svg .edge")).to_have_text(["by name", "subgenre of", "by name"])
 
 
 @pytest.mark.parametrize("is_fitted", [False, True])

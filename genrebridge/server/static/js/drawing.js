@@ -7,6 +7,19 @@ const LEVEL_HEIGHT = 92;
 const MARGIN = 34;
 const NARROWEST_COLUMN = 170;
 const WIDEST_COLUMN = 260;
+// What ties a tag to its genre, for each anchoring rule.
+const RULES = {
+  link: "its link",
+  "broad-link": "a broad link",
+  label: "name",
+  parent: "name and parent",
+  parts: "its main word",
+  hint: "a hint",
+  place: "its place",
+  relatives: "its relatives",
+  "in-degree": "its word",
+  "shared-words": "shared words",
+};
 
 const ruler = document.createElement("canvas").getContext("2d");
 
@@ -23,7 +36,8 @@ function shortened(text, font, room) {
 }
 
 function anchorRule(anchors, concept) {
-  return `${anchors.find((anchor) => anchor.concept === concept).rule} rule`;
+  const { rule } = anchors.find((anchor) => anchor.concept === concept);
+  return `by ${RULES[rule] ?? rule}`;
 }
 
 /** Paths that start alike share their nodes. Each node knows the links that pass through it. */
