@@ -49,7 +49,7 @@ class Meaning(NamedTuple):
     listed: tuple[str, ...] = ()  # the genres that it names too: in brackets, or without its parent
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, weakref_slot=True, eq=False)
 class AnchoredTag:
     """`parents` are those in the tag's own vocabulary. `whole` is the genre that its terms name together."""
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from genrebridge.mapper.anchored import Anchor, AnchoredTag, Meaning, Rule
 from genrebridge.mapper.knowledge import Knowledge
@@ -13,7 +14,11 @@ from genrebridge.mapper.reading.terms import Reading, Role, Term
 from genrebridge.ontology.parameters import Parameters
 from genrebridge.ontology.tags import IS_NOT, Tag
 
+Genres = tuple[str, ...]
 Siblings = Callable[[Tag], Sequence[Tag]]
+
+_BY_WORDS = (Rule.LABEL, Rule.PARTS, Rule.PLACE, Rule.HINT)  # the rules that need no link and no parent
+_REMEMBERED = 1 << 14
 
 
 @dataclass(slots=True)
@@ -60,6 +65,8 @@ class Anchorer:
             Rule.HINT: lambda pending: self._by_term_rule(pending, Rule.HINT),
         }
         self._rules = [known[rule] for rule in rules if rule in known]
+        self._rules_by_words = [known[rule] for rule in rules if rule in _BY_WORDS]
+        self._weighed = lru_cache(_REMEMBERED)(self._weigh)
 
     def anchor(
         self, tags: Sequence[Tag], anchored: dict[str, AnchoredTag], linked: Linked, siblings: Siblings
@@ -68,16 +75,12 @@ class Anchorer:
         readings = [self._reader.read(tag.label, tag.language) for tag in tags]
         self._terms.prepare(term for reading in readings for term in (*reading.terms, reading.whole) if term)
         for tag, reading in zip(tags, readings, strict=True):
-            parents = tuple(anchored[parent] for parent in tag.parents if parent in anchored)
-            if any(map(_is_off_topic, parents)) and not tag.is_redefined:
+            parents = tuple(anchored[iri] for iri in tag.parents if iri in anchored) if tag.parents else ()
+            if parents and any(map(_is_off_topic, parents)) and not tag.is_redefined:
                 anchored[tag.iri] = AnchoredTag(tag, reading, (), (), None, parents, is_music=False)
                 continue
             pending = _Pending(tag, reading, tuple(map(self._terms.of, reading.terms)), parents, linked)
-            rules = (self._by_link, self._by_broad_link) if tag.is_redefined else self._rules
-            meanings = next(filter(None, (_allowed(rule(pending), tag) for rule in rules)), None)
-            meanings = meanings or tuple(
-                Meaning(each.term, conditions=each.conditions) for each in pending.own
-            )
+            meanings = self._meanings(pending)
             if any(len(meaning.senses) > 1 for meaning in meanings):
                 meanings = tuple(self._settled(meaning, meanings, pending, siblings) for meaning in meanings)
             is_list = len(meanings) > 1 and not tag.is_redefined
@@ -91,14 +94,22 @@ class Anchorer:
                 parents,
             )
 
+    def _meanings(self, pending: _Pending) -> tuple[Meaning, ...]:
+        rules = self._rules if pending.parents or pending.linked else self._rules_by_words
+        for rule in (self._by_link, self._by_broad_link) if pending.tag.is_redefined else rules:
+            if (meanings := rule(pending)) and (meanings := _allowed(meanings, pending.tag)):
+                return meanings
+        return tuple(Meaning(each.term, conditions=each.conditions) for each in pending.own)
+
     def _by_link(self, pending: _Pending) -> tuple[Meaning, ...]:
         own = linked_concepts(pending.tag, pending.linked, ("self", "exact", "close"))
         term = pending.reading.whole or pending.reading.terms[0]
         return tuple(Meaning(term, Rule.LINK, (concept,), named=True) for concept in own)
 
     def _by_broad_link(self, pending: _Pending) -> tuple[Meaning, ...]:
-        concepts, first = linked_concepts(pending.tag, pending.linked, ("broad",)), pending.own[0]
-        narrower = frozenset(pending.reading.form.replace(",", "").split())
+        if not (concepts := linked_concepts(pending.tag, pending.linked, ("broad",))):
+            return ()
+        first, narrower = pending.own[0], frozenset(pending.reading.form.replace(",", "").split())
         return tuple(
             Meaning(first.term, Rule.BROAD_LINK, (concept,), conditions=narrower) for concept in concepts
         )
@@ -128,11 +139,13 @@ class Anchorer:
         """Its label names a genre, or lists some. Failing that, most of its other labels name one."""
         if all(meaning.named for meaning in pending.own):
             return pending.own
+        if len(pending.tag.labels) < 2:
+            return ()
         has_head = any(meaning.term.head for meaning in pending.own)
         votes: Counter[tuple[str, ...]] = Counter()
         first: dict[tuple[str, ...], Meaning] = {}
         # An alternative label is often a narrower term, so it counts only where the label has no head.
-        for text, language, preferred in pending.tag.labels if len(pending.tag.labels) > 1 else ():
+        for text, language, preferred in pending.tag.labels:
             terms = self._reader.read(text, language).terms
             if (preferred or not has_head) and len(terms) == 1 and terms[0].head:
                 self._terms.prepare(terms)
@@ -181,16 +194,22 @@ class Anchorer:
         self._terms.prepare(terms)
         return (senses[0] for term in terms if term.head and len(senses := self._terms.of(term).senses) == 1)
 
-    def _anchors(self, meanings: Iterable[Meaning]) -> tuple[Anchor, ...]:
+    def _anchors(self, meanings: Sequence[Meaning]) -> tuple[Anchor, ...]:
+        return self._weighed(
+            tuple([(each.rule, each.senses, each.seconds + each.listed) for each in meanings])
+        )
+
+    def _weigh(self, meanings: Iterable[tuple[Rule | None, Genres, Genres]]) -> tuple[Anchor, ...]:
+        """Anchors from each meaning's rule, senses and other genres. Many tags have the same."""
         shares: dict[str, tuple[float, Rule]] = {}
-        for meaning in meanings:
-            if meaning.rule and meaning.senses:
-                first, *others = meaning.senses
+        for rule, senses, seconds in meanings:
+            if rule and senses:
+                first, *others = senses
                 lesser = [(each, self._other_sense) for each in others]
-                lesser += [(each, self._second) for each in (*meaning.seconds, *meaning.listed)]
+                lesser += [(each, self._second) for each in seconds]
                 for concept, share in ((first, 1.0), *lesser):
                     if share > shares.get(concept, (0,))[0]:
-                        shares[concept] = share, meaning.rule
+                        shares[concept] = share, rule
         total = sum(share for share, _ in shares.values())
         anchors = (Anchor(concept, share / total, rule) for concept, (share, rule) in shares.items())
         return tuple(sorted(anchors, key=lambda anchor: -anchor.weight))

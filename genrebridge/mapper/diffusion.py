@@ -16,7 +16,11 @@ from genrebridge.numeric.arrays import Dense, weight_matrix
 
 _CELLS_AT_ONCE = 1 << 18
 _TIE_BREAK = 0.02
-_UPWARD = SAME | {Way.BROADER, Way.PARENT, Way.SECOND, Way.PLACE, Way.WORD}
+# How far each upward way starts from the tag: for one that is only a kind of its head, and for one that is it.
+_FIRST_STEPS = [
+    dict.fromkeys(SAME, 0) | {Way.BROADER: steps, Way.PARENT: 1, Way.SECOND: 2, Way.PLACE: 2, Way.WORD: 2}
+    for steps in (1, 0)
+]
 
 
 class DiffusionPrior:
@@ -48,8 +52,8 @@ class DiffusionPrior:
         self._under = weight_matrix(ancestors, index).T.tocsr()
         self._above_target = [
             [
-                (derivation.target_index[each.tag.iri], steps)
-                for steps, generation in enumerate(target.lineage, 1)
+                (derivation.target_index[each.tag.iri], shares["decay"] ** steps)
+                for steps, generation in enumerate([[target], *target.lineage])
                 for each in generation
             ]
             for target in targets
@@ -105,14 +109,15 @@ class DiffusionPrior:
         for term in placements:
             for rank, (meaning, _, routes) in enumerate(term):
                 nearest = None
-                for route in (route for route in routes if route.way in _UPWARD):
-                    is_itself = route.way in SAME or (route.way is Way.BROADER and meaning and meaning.named)
-                    steps = (route.path.steps if route.path else 0) + (not is_itself) + (rank > 0)
-                    steps += route.way in (Way.SECOND, Way.PLACE, Way.WORD)
-                    nearest = steps if nearest is None else nearest
-                    value = decay ** min(steps, max(steps - nearest, 0) + 1 + (rank > 0))
-                    for target, more in ((route.target, 0), *self._above_target[route.target]):
-                        support[target] = max(support.get(target, 0), value * decay**more)
+                first_steps = _FIRST_STEPS[bool(meaning and meaning.named)]
+                for target, _, way, path, _, _ in routes:
+                    if way in first_steps:
+                        steps = first_steps[way] + (path.steps if path else 0) + (rank > 0)
+                        nearest = steps if nearest is None else nearest
+                        value = decay ** min(steps, max(steps - nearest, 0) + 1 + (rank > 0))
+                        for above, share in self._above_target[target]:
+                            if value * share > support.get(above, 0):
+                                support[above] = value * share
         return support
 
     def _borrowing(self, tag: AnchoredTag, counterparts: dict[int, float]) -> AnchoredTag:

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum
-from functools import cached_property, lru_cache
+from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
 from genrebridge.mapper.counterparts import (
@@ -24,7 +26,6 @@ from genrebridge.text.words import basic_words
 
 _LETTERS_FOR_A_SLIP = 6
 _SAME_FORM_LEAD = 0.2  # of a translation's own name, over the likeness of spelling
-_REMEMBERED = 1 << 12
 
 
 class Way(Enum):
@@ -50,6 +51,7 @@ class Way(Enum):
 
 
 SAME = frozenset({Way.SAME_LINK, Way.SAME_NAME, Way.SAME_SOUND, Way.SAME_GENRE})
+_SIDEWAYS = (Way.NEIGHBOUR, Way.NARROWER)
 
 
 class Route(NamedTuple):
@@ -63,6 +65,9 @@ class Route(NamedTuple):
     by_alias: bool = False
 
 
+_TARGET, _STRENGTH = itemgetter(0), itemgetter(1)
+
+
 class Placement(NamedTuple):
     """Where one sense of one term can go."""
 
@@ -72,6 +77,13 @@ class Placement(NamedTuple):
 
 
 Placements = list[list[Placement]]  # for each term of a tag, one for each of its senses
+
+
+class _Reach(NamedTuple):
+    """The routes up from one start. Some are only for a term that meets their cover."""
+
+    open: list[Route]
+    conditional: list[tuple[Cover, Route]]
 
 
 class Placer:
@@ -88,8 +100,14 @@ class Placer:
         self._met = parameters.number("cover-condition")
         self._least, self._rival = parameters.number("route-least-strength"), parameters.number("route-rival")
         self._upward: dict[str, list[tuple[Path, Cover]]] = {}
+        self._reaches: dict[tuple[str, float, Way, bool, bool], _Reach] = {}
         self._sideways: dict[str, list[Route]] = {}
-        self.place = lru_cache(_REMEMBERED)(self._place)
+        self._placed = WeakKeyDictionary[AnchoredTag, Placements]()
+
+    def place(self, tag: AnchoredTag) -> Placements:
+        if (placements := self._placed.get(tag)) is None:
+            placements = self._placed[tag] = self._place(tag)
+        return placements
 
     def _place(self, tag: AnchoredTag) -> Placements:
         """A tag with a counterpart has one term, whatever it lists."""
@@ -101,10 +119,9 @@ class Placer:
             ]
             for meaning in tag.meanings
         ]
-        for term in (
-            each for each in terms if len(each) > 1
-        ):  # a sense that the target has a place for comes before one that it has none for
-            term.sort(key=lambda each: not each.routes or each.routes[0].way in (Way.NEIGHBOUR, Way.NARROWER))
+        for term in terms:
+            if len(term) > 1:  # the senses that the target has a place for come first
+                term.sort(key=lambda each: not each.routes or each.routes[0].way in _SIDEWAYS)
         if same:
             others = [route for term in terms for placement in term for route in placement.routes]
             meaning = tag.meaning
@@ -209,39 +226,54 @@ class Placer:
         return level, not route.by_alias, len(ours & theirs), -misfiled, spelling - len(target.lineage) / 100
 
     def _routes(self, tag: AnchoredTag, meaning: Meaning, sense: str | None) -> list[Route]:
-        words = meaning.conditions.union(meaning.term.head.text.split() if meaning.term.head else ())
-        homes = self._places.of_genre.get(sense, ()) if sense and meaning.rule is not Rule.PLACE else ()
+        head, is_place = meaning.term.head, meaning.rule is Rule.PLACE
+        words = meaning.conditions.union(head.text.split()) if head else meaning.conditions
+        homes = self._places.of_genre.get(sense, ()) if sense and not is_place else ()
         routes: list[Route] = []
-        starts = list(self._starting_points(tag, meaning, sense, homes))
+        starts, has_genre_route = list(self._starting_points(tag, meaning, sense, homes)), False
         for start, share, way in starts:
-            for path, cover in self._reached(start):
-                if way is Way.PLACE and (path.steps or not cover.is_exact) and not _climbs(meaning):
-                    continue
+            before, reach = len(routes), self._reach(start, share, way, meaning)
+            routes += reach.open
+            for cover, route in reach.conditional:
                 if cover.conditions <= words and (
                     not cover.places or self._lies_in((*meaning.places, *homes), cover)
                 ):
-                    routes.append(self._route(path, cover, share, way, meaning))
-        if sense and not any(route.way is not Way.PLACE or meaning.rule is Rule.PLACE for route in routes):
+                    routes.append(route)
+            has_genre_route |= len(routes) > before and (is_place or way is not Way.PLACE)
+        if sense and not has_genre_route:
             genre, share = next(
                 (start, share) for start, share, _ in starts if start in self._derivation.pivot.index
             )
-            routes += (route._replace(strength=route.strength * share) for route in self._around(genre))
+            around = self._around(genre)
+            routes += (
+                around if share == 1 else (each._replace(strength=each.strength * share) for each in around)
+            )
         return self._narrowest_first(_strongest(routes))
+
+    def _reach(self, start: str, share: float, way: Way, meaning: Meaning) -> _Reach:
+        """Terms that start alike share their routes."""
+        if way is Way.PLACE:
+            is_itself, climbs = share == 1 and not meaning.conditions, _climbs(meaning)
+        else:
+            is_itself, climbs = way is Way.BROADER and meaning.named, True
+        if (reach := self._reaches.get(key := (start, share, way, is_itself, climbs))) is None:
+            reach = _Reach([], [])
+            for path, cover in self._reached(start):
+                is_same, is_conditional = (
+                    cover.is_exact and not path.steps,
+                    bool(cover.conditions or cover.places),
+                )
+                strength = share * path.strength * cover.strength * self._met**is_conditional
+                route = Route(cover.target, strength, Way.SAME_GENRE if is_same and is_itself else way, path)
+                if (climbs or is_same) and is_conditional:
+                    reach.conditional.append((cover, route))
+                elif climbs or is_same:
+                    reach.open.append(route)
+            self._reaches[key] = reach
+        return reach
 
     def _lies_in(self, places: Sequence[str], cover: Cover) -> bool:
         return all(any(wanted in self._paths.above(place) for place in places) for wanted in cover.places)
-
-    def _route(self, path: Path, cover: Cover, share: float, way: Way, meaning: Meaning) -> Route:
-        strength = (
-            share * path.strength * cover.strength * self._met ** bool(cover.conditions or cover.places)
-        )
-        is_same = cover.is_exact and not path.steps
-        if is_same and (
-            (way is Way.BROADER and meaning.named)
-            or (share == 1 and way is Way.PLACE and not meaning.conditions)
-        ):
-            way = Way.SAME_GENRE
-        return Route(cover.target, strength, way, path)
 
     def _starting_points(
         self, tag: AnchoredTag, meaning: Meaning, sense: str | None, homes: Sequence[str]
@@ -253,14 +285,20 @@ class Placer:
                 yield self._derivation.genre_of_any_place or sense, starts["any-place"], Way.PLACE
         elif sense:
             yield sense, 1.0, Way.PARENT if meaning.rule is Rule.RELATIVES else Way.BROADER
-            is_tradition = not self._places.music_of.keys().isdisjoint(self._paths.above(sense))
+            is_tradition = (meaning.places or homes) and not self._places.music_of.keys().isdisjoint(
+                self._paths.above(sense)
+            )
             for place in (*meaning.places, *homes) if is_tradition else meaning.places:
                 yield place, starts["home-of-tradition" if is_tradition else "place"], Way.PLACE
-            yield from ((genre, starts["second-genre"], Way.SECOND) for genre in meaning.seconds)
-            for above in (each for parent in tag.parents for each in parent.meanings if each.named):
-                yield above.senses[0], starts["parent"], Way.PARENT
-        if not meaning.term.roles & Role.SUBJECT:
-            yield from ((word, 1.0, Way.WORD) for word in meaning.conditions if word in self._coverage.covers)
+            for genre in meaning.seconds:
+                yield genre, starts["second-genre"], Way.SECOND
+            for parent in tag.parents:
+                yield from (
+                    (each.senses[0], starts["parent"], Way.PARENT) for each in parent.meanings if each.named
+                )
+        for word in meaning.conditions:
+            if word in self._coverage.covers and not meaning.term.roles & Role.SUBJECT:
+                yield word, 1.0, Way.WORD
 
     def _reached(self, start: str) -> list[tuple[Path, Cover]]:
         if (reached := self._upward.get(start)) is None:
@@ -297,8 +335,9 @@ class Placer:
         """A tag reached by a second parent beats its own ancestor, reached by the main one."""
         if len(routes) < 2 or routes[0].way is not Way.BROADER or (path := routes[0].path) is None:
             return routes
+        least = routes[0].strength * self._rival
         for place, route in enumerate(routes):
-            if route.strength < routes[0].strength * self._rival:
+            if route.strength < least:
                 break
             end = route.path.end if route.path and route.way is Way.BROADER else path.end
             if end != path.end and path.end in self._paths.above(end):
@@ -319,6 +358,9 @@ def _strongest(routes: list[Route], taken: Iterable[int] = ()) -> list[Route]:
     """The strongest route to each target tag, the strongest first."""
     if len(routes) < 2 and not taken:
         return routes
-    seen = set(taken)
-    ordered = sorted(routes, key=lambda route: (-route.strength, route.target))
-    return [route for route in ordered if not (route.target in seen or seen.add(route.target))]  # type: ignore[func-returns-value]
+    strongest: dict[int, Route] = {}
+    for route in sorted(sorted(routes, key=_TARGET), key=_STRENGTH, reverse=True):
+        strongest.setdefault(route[0], route)
+    for target in taken:
+        strongest.pop(target, None)
+    return list(strongest.values())

@@ -71,7 +71,7 @@ class LabelIndex(Generic[Thing]):
 
     def find(self, text: str, tiers: int | None = None) -> list[Thing]:
         """The things under the strictest of the first `tiers` keys that has any."""
-        return next((found.things for found in self.matches(text, tiers)), [])
+        return next((found.things for found in self.matches(text, tiers)), []) if self._things else []
 
     def matches(self, text: str, tiers: int | None = None) -> Iterator[Found[Thing]]:
         """All that each key finds, the strictest key and the lowest rank first."""

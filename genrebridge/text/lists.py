@@ -54,7 +54,7 @@ def ends_a_name(item: str) -> bool:
 
 
 def has_marks(text: str, marks: Marks) -> bool:
-    return len(_spans(text, marks)) > 1
+    return bool(marks and _pattern(marks).search(text)) and len(_spans(text, marks)) > 1
 
 
 def split_once(text: str, ladder: Sequence[Marks], is_name: Callable[[str], bool]) -> list[Item]:
@@ -82,8 +82,9 @@ def split_path(text: str, marks: Marks = PATH_MARKS) -> tuple[str, ...]:
 
 def without_brackets(text: str) -> tuple[str, list[str]]:
     """The text outside brackets, and the text in each pair of them."""
-    inside = [found[1:-1] for found in _BRACKETED.findall(text)]
-    return (_BRACKETED.sub(" ", text) if inside else text), inside
+    if not (bracketed := _BRACKETED.findall(text)):
+        return text, []
+    return _BRACKETED.sub(" ", text), [found[1:-1] for found in bracketed]
 
 
 @cache

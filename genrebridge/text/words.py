@@ -49,6 +49,12 @@ def joined_words(text: str) -> Words:
     >>> joined_words("Drum'n'Bass"), joined_words("d+b"), joined_words("Children's")
     (('drum', 'and', 'bass'), ('dnb',), ('childrens',))
     """
+    if (
+        text.isascii()
+        and text.replace(" ", "").isalnum()
+        and JOINTS.isdisjoint(words := text.lower().split())
+    ):
+        return tuple(words)
     text = fold(text).replace("&", " and ").replace("+", " and ")
     if "'" in text or "`" in text:
         text = _POSSESSIVE.sub("s", text.replace("`", "'"))
@@ -91,7 +97,7 @@ def singular(word: str) -> str:
     >>> [singular(word) for word in ("waltzes", "marches", "shanties", "shanty", "rondeaux", "bass")]
     ['waltz', 'march', 'shantie', 'shantie', 'rondeau', 'bass']
     """
-    if len(word) < 4 or word.endswith(("ss", "us")):
+    if len(word) < 4 or word[-1] not in "sxy" or word.endswith(("ss", "us")):
         return word
     if word.endswith(("sses", "tzes", "ches", "shes")):
         return word[:-2]

@@ -1,9 +1,9 @@
 """The phrases that the reader knows in English: the pivot's names, and the lexicon's words and places."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from genrebridge.mapper.reading.terms import Part, Role
 from genrebridge.text.english import is_everyday
@@ -14,6 +14,7 @@ from genrebridge.text.words import AND, Words, basic_words, form_of, joined_word
 LONGEST_PHRASE = 7  # words
 CONJUNCTION = Part(AND, Role.FILLER)
 _PRODUCTIVE = 4  # a genre that ends this many other names is a head that people coin with
+_REMEMBERED = 1 << 14
 _NAMES_NO_GENRE = Role.QUALIFIER | Role.DESCRIPTOR | Role.SUBJECT | Role.CATCH_ALL
 
 
@@ -98,13 +99,11 @@ class Lexicon:
 
     def may_be_phrase(self, words: Words) -> bool:
         """A quick check, which most runs of words fail that `part` would find nothing in."""
-        keys = self.keys
-        if "".join(words) in keys:
-            return True
-        known = self._in_names
+        key = "".join(words)
         return (
-            all(word in known or singular(word) in known for word in words)
-            or singular("".join(words)) in keys
+            key in self.keys
+            or all(map(self._is_in_names, words))
+            or singular(key) in self.keys
             or AND in words
         )
 
@@ -130,11 +129,12 @@ class Lexicon:
         return keys
 
     @cached_property
-    def _in_names(self) -> frozenset[str]:
-        """What can stand in a name of several words: their own words and stems, synonyms, and fillers."""
+    def _is_in_names(self) -> Callable[[str], bool]:
+        """Whether a word can stand in a name of several words: their own words and stems, synonyms, and fillers."""
         words = self._name_words.union(self.genres, map(singular, self.name_words))
         synonyms = (key for key, (usual, _) in self.words.items() if words.issuperset(usual.split()))
-        return words.union(synonyms, self.fillers)
+        known = words.union(synonyms, self.fillers)
+        return lru_cache(_REMEMBERED)(lambda word: word in known or singular(word) in known)
 
     @cached_property
     def productive(self) -> frozenset[str]:

@@ -1,7 +1,7 @@
 """From a term's words to its parts: as typed, or translated, split or corrected, whichever reads best."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice, pairwise, product
 from typing import NamedTuple
 
@@ -45,6 +45,7 @@ class Phrases:
     def __init__(self, lexicon: Lexicon, dictionary: Dictionary) -> None:
         self._lexicon, self._dictionary = lexicon, dictionary
         self.part = lru_cache(_REMEMBERED)(lexicon.part)
+        self._phrase = lru_cache(_REMEMBERED)(self._phrase_of)
         self._meanings = lru_cache(_REMEMBERED)(self._meanings_of)
         self._guesses = lru_cache(_REMEMBERED)(self._guesses_at)
         self._slips = lru_cache(_REMEMBERED)(lambda word, slips: lexicon.near.within(word, slips))
@@ -54,11 +55,14 @@ class Phrases:
         whole = self._phrase(words)
         if whole and (whole.genre or not is_foreign):
             return Parsed((whole,))
-        choices = self._translations(words, text, is_foreign)
-        is_as_typed = all(len(versions) == 1 and not versions[0].changes for versions in choices)
-        best = Parsed(self.parts(words)) if is_as_typed else self._best(choices)
+        is_foreign = is_foreign or not text.isascii()
+        if not is_foreign and self._is_english(words):
+            best, choices = Parsed(self.parts(words)), None
+        else:
+            best = self._best(choices := self._translations(words, is_foreign))
         if all(part.roles & ~_EVERYDAY for part in best.parts):
             return best
+        choices = choices or [self._meanings(word, False) for word in words]
         if not text.isascii() and len(words) > 1 and any(not part.roles for part in best.parts):
             for loan in _versions(self._dictionary.by_sound("".join(basic_words(text))), _SOUNDED):
                 if self._lexicon.genre(loan.words):
@@ -77,19 +81,17 @@ class Phrases:
 
     def parts(self, words: Words) -> tuple[Part, ...]:
         """The longest phrases first, and of those the last, where English has its head."""
-        found: dict[int, Part] = {}
-        free = [True] * len(words)
-        for size in range(min(len(words), LONGEST_PHRASE), 0, -1):
-            for start in range(len(words) - size, -1, -1):
-                end = start + size
-                if all(free[start:end]) and (size == 1 or AND not in (words[start], words[end - 1])):
-                    part = self._phrase(words[start:end])
-                    if part or size == 1:
-                        found[start] = part or Part(words[start])
-                        free[start:end] = [False] * size
-        return tuple(found[start] for start in sorted(found))
+        phrase, count = self._phrase, len(words)
+        for start, end in _runs(count):
+            if (part := phrase(words[start:end])) and AND not in (words[start], words[end - 1]):
+                return (
+                    *(self.parts(words[:start]) if start else ()),
+                    part,
+                    *(self.parts(words[end:]) if end < count else ()),
+                )
+        return tuple([phrase((word,)) or Part(word) for word in words])
 
-    def _phrase(self, words: Words) -> Part | None:
+    def _phrase_of(self, words: Words) -> Part | None:
         return self.part(words) if len(words) == 1 or self._lexicon.may_be_phrase(words) else None
 
     def _best(self, choices: Sequence[Sequence[Version]]) -> Parsed:
@@ -107,10 +109,17 @@ class Phrases:
             head_first |= version.head_first
         return Parsed(self.parts(words), changes, head_first)
 
-    def _translations(self, words: Words, text: str, is_foreign: bool) -> list[list[Version]]:
+    def _is_english(self, words: Words) -> bool:
+        """A quick check that `_translations` would find nothing."""
+        meanings, has = self._meanings, self._dictionary.has
+        for word in words:
+            if word == AND or len(meanings(word, False)) > 1:
+                return False
+        return not any(has("".join(words[start:end])) for start, end in _runs(len(words)))
+
+    def _translations(self, words: Words, is_foreign: bool) -> list[list[Version]]:
         """For each word, or phrase of another language, the versions that the dictionary is sure of."""
         dictionary, choices, start = self._dictionary, list[list[Version]](), 0
-        is_foreign = is_foreign or not text.isascii()
         while start < len(words):
             for end in range(min(len(words), start + LONGEST_PHRASE), start + 1, -1):
                 phrase = words[start:end]
@@ -278,6 +287,13 @@ class Phrases:
                             Version(one.words + two.words, one.changes | two.changes) for one, two in pairs
                         ]
         return []
+
+
+@cache
+def _runs(count: int) -> list[tuple[int, int]]:
+    """Where each run of two words or more starts and ends: the longest first, and of those the last."""
+    sizes = range(min(count, LONGEST_PHRASE), 1, -1)
+    return [(start, start + size) for size in sizes for start in range(count - size, -1, -1)]
 
 
 def _versions(glosses: Sequence[Gloss], changes: int) -> list[Version]:

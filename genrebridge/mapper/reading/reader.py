@@ -27,6 +27,7 @@ class Reader:
         self.phrases = Phrases(lexicon, dictionary)
         self._head_first = head_first
         self._read = lru_cache(_REMEMBERED)(self._reading)
+        self._term = lru_cache(_REMEMBERED)(self._term_of)
 
     def read(self, text: str, language: str = "") -> Reading:
         """The text's terms. `language` is a label's, where it has one."""
@@ -159,7 +160,7 @@ class Reader:
         )
         return f"{item} {endings[-1]}" if is_modifier and not own.roles & Role.SUBJECT else ""
 
-    def _term(self, text: str, language: str) -> Term:
+    def _term_of(self, text: str, language: str) -> Term:
         return _term(text, *self._parsed(text, language))
 
     def _parsed(self, text: str, language: str) -> tuple[Parsed, tuple[Part, ...]]:
