@@ -12,7 +12,7 @@ from genrebridge.mapper.meaning_view import Meanings, MeaningView
 from genrebridge.mapper.placing import SAME, Placements, Placer, Way
 from genrebridge.mapper.spreading import Spreading
 from genrebridge.mapper.word_view import WordView
-from genrebridge.numeric.arrays import Dense, weight_matrix
+from genrebridge.numeric.arrays import Dense, Postings
 
 _CELLS_AT_ONCE = 1 << 18
 _TIE_BREAK = 0.02
@@ -39,17 +39,18 @@ class DiffusionPrior:
         self._targets = targets = derivation.anchored_targets
         self._words = WordView(derivation)
         bags = [self._words.bag(target) for target in targets]
-        self._columns = {word: column for column, word in enumerate(sorted({w for bag in bags for w in bag}))}
-        self._target_words = weight_matrix(bags, self._columns).T.tocsr()
+        self._target_words = Postings(bags)
         self._spreading = Spreading(
             derivation, self._words.holders, self._seeds(targets, bags, self._read(targets))
         )
 
         index, above = derivation.pivot.index, derivation.paths.above
-        ancestors = (
-            {genre: 1.0 for anchor in target.anchors for genre in above(anchor.concept)} for target in targets
+        self._under = Postings(
+            [
+                {genre: 1.0 for anchor in target.anchors for genre in above(anchor.concept)}
+                for target in targets
+            ]
         )
-        self._under = weight_matrix(ancestors, index).T.tocsr()
         self._above_target = [
             [
                 (derivation.target_index[each.tag.iri], shares["decay"] ** steps)
@@ -80,7 +81,7 @@ class DiffusionPrior:
         tags = [self._borrowing(tag, found) for tag, found in zip(tags, same, strict=True)]
         bags, meanings = [self._words.bag(tag) for tag in tags], self._read(tags)
         likeness = self._spreading.likeness(self._seeds(tags, bags, meanings)).clip(0, 1)
-        shared_words = (weight_matrix(bags, self._columns) @ self._target_words).toarray()
+        shared_words = self._target_words.products(bags)
         likeness += shares["word-share"] * (shared_words - likeness)
         implied = np.zeros_like(likeness)
         for row, each in zip(implied, placements, strict=True):
@@ -92,8 +93,7 @@ class DiffusionPrior:
             is_genre |= meanings.understood
 
         alike = likeness * self.prominence
-        named = weight_matrix((dict.fromkeys(_named(tag), 1.0) for tag in tags), self._derivation.pivot.index)
-        narrower = (named @ self._under).nonzero()
+        narrower = self._under.products([dict.fromkeys(_named(tag), 1.0) for tag in tags]).nonzero()
         alike[narrower] *= np.where(implied[narrower] < 1, shares["downward"], 1)
         rows: Dense = 1 - (1 - alike) * (1 - np.float32(shares["implication"]) * implied)
         rows *= (SAME_CONCEPT - _TIE_BREAK) * is_genre[:, None].astype(np.float32)

@@ -46,13 +46,10 @@ class Spreading:
             size = len(self._rows)
             seeds = weight_matrix(tags, self._rows, keep_order=True)
             likeness, lengths = self._likeness[:size], self._lengths[:size]
-        alike, unrelated = (
-            seeds @ lengths,
-            np.sqrt(
-                Sparse((np.square(seeds.data), seeds.indices, seeds.indptr), seeds.shape) @ np.square(lengths)
-            ),
-        )
-        return np.asarray(scale_rows(seeds, inverse(np.sqrt(alike * unrelated))) @ likeness)
+        rows, parts = np.arange(len(tags)).repeat(np.diff(seeds.indptr)), seeds.data * lengths[seeds.indices]
+        alike, unrelated = (np.bincount(rows, each, len(tags)) for each in (parts, parts * parts))
+        seeds.data *= inverse(np.sqrt(alike * np.sqrt(unrelated)).astype(np.float32))[rows]
+        return np.asarray(seeds @ likeness)
 
     def _add(self, seeds: Sequence[str]) -> None:
         if (size := len(self._rows) + len(seeds)) > len(self._lengths):
@@ -60,7 +57,11 @@ class Spreading:
             self._lengths = np.resize(self._lengths, size + size // 2)
         for at in range(0, len(seeds), _AT_ONCE):
             block, first = seeds[at : at + _AT_ONCE], len(self._rows)
-            spread = self._spread(self._starts([{seed: 1.0} for seed in block]).T.toarray(order="C"))
+            starts = np.zeros((len(self._concepts), len(block)), np.float32)
+            for column, seed in enumerate(block):
+                held = self._holders.get(seed) or [self._concepts[seed]]
+                np.add.at(starts[:, column], held, 1 / len(held))
+            spread = self._spread(starts)
             self._lengths[first : first + len(block)] = _lengths(spread)
             # Spreading is symmetric, so spreading these once more spares keeping the target's.
             self._likeness[first : first + len(block)] = (self._targets @ self._spread(spread)).T

@@ -58,6 +58,7 @@ class Scorer:
         self._least_support = derivation.parameters.number("rank-least-support")
         self.least_weight = derivation.parameters.number("write-least-weight")
         self._size = len(derivation.targets)
+        self._undecided = Sparse((1, self._size))
         self._below_accepted = self.value_of(_BELOW_ACCEPTED)
         self._nothing = self.value_of(np.float32(0))
 
@@ -158,6 +159,8 @@ class Scorer:
             return np.asarray(np.log(scores) - np.log1p(-scores))
 
     def _decided(self, tags: Sequence[AnchoredTag]) -> Sparse:
+        if len(tags) == 1 and not self._decisions:  # making a sparse array is much of one call's time
+            return self._undecided
         rows, columns, scores = [], [], []
         for row, anchored in enumerate(tags):
             decided = self._decisions.get(anchored.tag.iri, {})

@@ -1,6 +1,7 @@
 """The array types, and the few operations on them that every layer needs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +30,38 @@ def weight_matrix(
     if not keep_order:
         matrix.sort_indices()
     return matrix
+
+
+class Postings:
+    """Some mappings of keys to weights, by key. For a few queries it is far quicker than a sparse product."""
+
+    def __init__(self, mappings: Sequence[Mapping[str, float]]) -> None:
+        keys = {key: at for at, key in enumerate(dict.fromkeys(key for each in mappings for key in each))}
+        by_key, self._size = weight_matrix(mappings, keys).tocsc(), len(mappings)
+        spans = (slice(*span) for span in pairwise(by_key.indptr.tolist()))
+        self._postings = {
+            key: (by_key.indices[at], by_key.data[at]) for key, at in zip(keys, spans, strict=True)
+        }
+
+    def products(self, queries: Sequence[Mapping[str, float]]) -> Dense:
+        """Each query's dot product with each of the mappings."""
+        products, postings = np.zeros((len(queries), self._size), np.float32), self._postings
+        found = [
+            (row * self._size, weight, *postings[key])
+            for row, query in enumerate(queries)
+            for key, weight in query.items()
+            if key in postings
+        ]
+        if found:
+            starts, factors, columns, weights = zip(*found, strict=True)
+            counts = list(map(len, columns))
+            cells = np.concatenate(columns) + np.array(starts).repeat(counts)
+            np.add.at(
+                products.ravel(),
+                cells,
+                np.concatenate(weights) * np.array(factors, np.float32).repeat(counts),
+            )
+        return products
 
 
 def scale_rows(matrix: Sparse, factors: NDArray[np.floating]) -> Sparse:
