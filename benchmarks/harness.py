@@ -26,6 +26,8 @@ class Run:
 
 def run_process(*command: object, repeats: int = 1, environment: Mapping[str, str] | None = None) -> Run:
     """Wall time and peak memory of a whole process; the median run of `repeats`."""
+    # An installed package has its bytecode, so the process may keep that.
+    variables = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **(environment or {})}
     runs = []
     for _ in range(repeats):
         with tempfile.TemporaryFile() as messages:
@@ -34,7 +36,7 @@ def run_process(*command: object, repeats: int = 1, environment: Mapping[str, st
                 [str(part) for part in command],
                 stdout=subprocess.DEVNULL,
                 stderr=messages,
-                env={**os.environ, **(environment or {})},
+                env=variables,
             )
             _, status, usage = os.wait4(process.pid, 0)
             runs.append(

@@ -10,7 +10,6 @@ from genrebridge.model.building import build_model, given_sources, named_sources
 from genrebridge.model.model import Model
 from genrebridge.model.storage import load_model, save_model
 from genrebridge.model.weight_table import with_weights
-from genrebridge.ontology.editing import from_dataset
 from genrebridge.ontology.pivot import PivotSource
 from genrebridge.ontology.selection import ByVocabulary
 from genrebridge.ontology.store import Graph
@@ -103,7 +102,9 @@ class Bridge:
     @classmethod
     def from_graph(cls, dataset: "rdflib.Dataset") -> "Bridge":
         """A cold bridge from a snapshot (`Bridge.graph`), with any changes made to it."""
-        return cls(Model.from_graph(from_dataset(dataset)))
+        from genrebridge.sparql.dataset import model_of
+
+        return cls(model_of(dataset))
 
     @classmethod
     def load(cls, path: PathLike) -> "Bridge":

@@ -1,10 +1,5 @@
 """The command's frame: which subcommands there are, and how errors end a run."""
 
-import atexit
-import gc
-import io
-import logging
-import signal
 import sys
 from collections import Counter
 from importlib import import_module
@@ -14,6 +9,7 @@ import typer
 from typer.core import TyperCommand
 
 import genrebridge
+from genrebridge.cli.start_up import import_numpy_lightly, set_up_process
 from genrebridge.errors import GenrebridgeError
 from genrebridge.files import separate_run
 
@@ -48,6 +44,10 @@ class _Command(TyperCommand):
                 ctx.fail(f"{max(option.opts, key=len)} takes one value, and is given {times} times")
         return super().parse_args(ctx, args)
 
+    def invoke(self, ctx: Any) -> Any:
+        import_numpy_lightly()
+        return super().invoke(ctx)
+
 
 def make_app(arguments: list[str]) -> typer.Typer:
     """The command line. Only the subcommand that `arguments` ask for is imported."""
@@ -74,7 +74,7 @@ def main(arguments: list[str] | None = None) -> None:
     """Exit with 0 when done, 1 on bad input and 2 on bad usage."""
     if arguments is None:
         arguments = sys.argv[1:]
-        _set_up_process()
+        set_up_process()
     try:
         with separate_run():
             make_app(arguments)(arguments, prog_name="genrebridge")
@@ -85,17 +85,6 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(_failed(str(error)))
     except OSError as error:
         sys.exit(_failed(": ".join(str(part) for part in (error.filename, error.strerror or error) if part)))
-
-
-def _set_up_process() -> None:
-    gc.set_threshold(200_000)  # a build makes many small objects and no cycles
-    atexit.register(gc.freeze)  # and the last collection would only delay the exit
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe or a file gets UTF-8, whatever the code page
-        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
-    logging.basicConfig(format="%(message)s")
-    signal.signal(
-        signal.SIGTERM, lambda number, _: sys.exit(128 + number)
-    )  # so that partial files are removed
 
 
 def _failed(message: str) -> int:

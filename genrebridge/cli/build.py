@@ -1,14 +1,20 @@
 """`genrebridge build`."""
 
+import random
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from genrebridge.cli import options
 from genrebridge.cli.printing import tell
 
+if TYPE_CHECKING:
+    from genrebridge.model.model import Model
+    from genrebridge.ontology.tags import Tag
+
 _EXAMPLES = 5
+_MOST_CHECKED = 10_000
 
 
 def build(
@@ -44,16 +50,18 @@ def build(
         tell(str(review))
         bridge = Bridge(apply_review(bridge.model, review))
     bridge.save(output)
-    derivation = bridge.model.derivation
-    for system in derivation.settings.systems:
+    for system in bridge.model.derivation.settings.systems:
         tags = [tag for tag in (*bridge.source_tags, *bridge.target_tags) if tag.system == system]
-        loose = sorted(
-            (each.tag for each in derivation.anchored(tags) if not each.anchors),
-            key=lambda tag: -(tag.count or 0),
-        )
-        examples = ", ".join(repr(tag.name) for tag in loose[:_EXAMPLES]) + (
-            ", …" if loose[_EXAMPLES:] else ""
-        )
-        missing = f"; not anchored: {examples}" if loose else ""
-        tell(f"{system}: {len(tags) - len(loose):,} of {len(tags):,} tags anchored in the pivot{missing}")
+        tell(f"{system}: {_anchoring(bridge.model, tags)}")
     tell(f"saved {output}")
+
+
+def _anchoring(model: "Model", tags: list["Tag"]) -> str:
+    """A bridge anchors a tag when it is first used, so a long list is judged by a sample."""
+    sample = tags if len(tags) <= _MOST_CHECKED else random.Random(0).sample(tags, _MOST_CHECKED)
+    loose = [each.tag for each in model.anchored(sample) if not each.anchors]
+    loose.sort(key=lambda tag: -(tag.count or 0))
+    examples = ", ".join(repr(tag.name) for tag in loose[:_EXAMPLES]) + (", …" if loose[_EXAMPLES:] else "")
+    checked = f"{len(tags):,}" if sample is tags else f"a sample of {len(sample):,} of its {len(tags):,}"
+    missing = f"; not anchored: {examples}" if loose else ""
+    return f"{len(sample) - len(loose):,} of {checked} tags anchored in the pivot{missing}"

@@ -8,6 +8,7 @@ from hashlib import blake2b
 from pathlib import Path
 
 from genrebridge.archive import ArchiveFormat
+from genrebridge.collector import collector_paused
 from genrebridge.errors import InputError
 from genrebridge.files import cache_folder
 from genrebridge.mapper.knowledge import Knowledge, Members
@@ -82,7 +83,8 @@ def _cached(name: str, derive: Callable[[], Members]) -> Members:
     path = cache_folder() / f"{name}-{_fingerprint()}.knowledge"
     with suppress(InputError), _CACHED.read(path) as archive:
         return archive.members("")
-    members = derive()
+    with collector_paused():
+        members = derive()
     with suppress(OSError, InputError):
         path.parent.mkdir(parents=True, exist_ok=True)
         _CACHED.write(path, {}, members)

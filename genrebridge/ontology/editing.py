@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from pyoxigraph import Triple
@@ -44,26 +45,44 @@ _KEPT_AS_THEY_ARE = (
     OWN_WEIGHTS_GRAPH,
     HISTORY_GRAPH,
 )
-_DERIVED = (FORMS_GRAPH, ANCHORS_GRAPH, ALIGNMENT_GRAPH, WEIGHTS_GRAPH)
+DERIVED = (FORMS_GRAPH, ANCHORS_GRAPH, ALIGNMENT_GRAPH, WEIGHTS_GRAPH)
 _HOME_OF_TYPE = {gb.Decision: DECISIONS_GRAPH, gb.OwnWeight: OWN_WEIGHTS_GRAPH}
 
-ORIGINAL = "_genrebridge_nquads"  # the attribute in which a snapshot keeps what it was made from
+# Large, and shared among bridges. The graphs made here lack them unless they were edited.
+_SHARED = (PIVOT_GRAPH, LEXICON_GRAPH)
 
 Graphs = dict[str, list[Triple]]
 
 
-def from_dataset(dataset: "rdflib.Dataset") -> Graph:
-    """The editable graphs of a bridge's snapshot, as its owner left them."""
+def from_dataset(dataset: "rdflib.Dataset", original: Graph | None) -> Graph:
+    """The editable graphs of a bridge's snapshot, as its owner left them. It was made from `original`."""
     from rdflib.graph import DATASET_DEFAULT_GRAPH_ID
 
     if not hasattr(dataset, "quads"):
         raise InputError("a bridge is made from an rdflib Dataset with named graphs, such as Bridge.graph")
-    graphs: Graphs = defaultdict(list)
-    for *statement, name in dataset.quads():
-        graphs[str(name or DATASET_DEFAULT_GRAPH_ID)].append(Triple(*map(term_of, statement)))
-    graph = reassembled(graphs, graphs.pop(str(DATASET_DEFAULT_GRAPH_ID), []))
-    original = getattr(dataset, ORIGINAL, None)
-    return with_edits_recorded(Graph(original), graph) if original else with_edits_unknown(graph)
+    term = cache(term_of)
+    graphs = {
+        name: [Triple(term(s), term(p), term(o)) for s, p, o in graph]
+        for graph in dataset.store.contexts()
+        if (name := str(graph.identifier)) not in DERIVED
+    }
+    graphless = graphs.pop(str(DATASET_DEFAULT_GRAPH_ID), [])
+    if original is None:
+        return with_edits_unknown(_reassembled(_placed(graphs, graphless)))
+    return after_edits(original, graphs, graphless)
+
+
+def after_edits(before: Graph, graphs: Graphs, graphless: Iterable[Triple]) -> Graph:
+    """The graphs that `before` became, with a record of the edits. An unedited pivot or lexicon is left out."""
+    graphs = _placed(graphs, graphless)
+    unedited = [name for name in _SHARED if set(graphs[name]) == set(triples_in(before, name))]
+    after = _reassembled({name: triples for name, triples in graphs.items() if name not in unedited})
+    history, vocabularies = History.read(before), _vocabularies(graphs)
+    for name in set(replaceable_graphs(after)).difference(unedited):
+        history.record(
+            name, edits_between(name, triples_in(before, name), triples_in(after, name), vocabularies)
+        )
+    return after.replacing(HISTORY_GRAPH, history.statements())
 
 
 def with_tags(graph: Graph, paths: Mapping[str, Iterable[Sequence[str]]]) -> Graph:
@@ -79,18 +98,29 @@ def with_tags(graph: Graph, paths: Mapping[str, Iterable[Sequence[str]]]) -> Gra
     return edited
 
 
-def reassembled(graphs: Graphs, graphless: Iterable[Triple]) -> Graph:
-    """Bring each edited graph back to plain SKOS, as when it was first read."""
-    graph = Graph()
-    graph.add(SETTINGS_GRAPH, repaired_objects(graphs.get(SETTINGS_GRAPH, ())))
-    vocabularies = {vocabulary_iri(name): name for name in Settings.read(graph).systems}
-    known = {*vocabularies, PIVOT_GRAPH, *_KEPT_AS_THEY_ARE, *_DERIVED}
+def _vocabularies(graphs: Graphs) -> dict[str, str]:
+    """The name of each vocabulary, by its graph's."""
+    settings = Graph()
+    settings.add(SETTINGS_GRAPH, repaired_objects(graphs.get(SETTINGS_GRAPH, ())))
+    return {vocabulary_iri(name): name for name in Settings.read(settings).systems}
+
+
+def _placed(graphs: Graphs, graphless: Iterable[Triple]) -> Graphs:
+    """Every editable graph, with the triples that were given none."""
+    vocabularies = _vocabularies(graphs)
+    known = {*vocabularies, PIVOT_GRAPH, *_KEPT_AS_THEY_ARE, *DERIVED}
     if foreign := sorted(name for name, triples in graphs.items() if triples and name not in known):
         raise InputError(
             f"the bridge has no graph <{foreign[0]}>; its vocabularies are {list(vocabularies)}", foreign
         )
     graphs = {name: list(graphs.get(name, ())) for name in (*vocabularies, PIVOT_GRAPH, *_KEPT_AS_THEY_ARE)}
     _place_in_graphs(graphless, graphs, list(vocabularies))
+    return graphs
+
+
+def _reassembled(graphs: Graphs) -> Graph:
+    """Bring each edited graph back to plain SKOS, as when it was first read."""
+    graph, vocabularies = Graph(), _vocabularies(graphs)
     for name, triples in graphs.items():
         graph.add(name, in_plain_skos(name, name_blank_nodes(repaired_objects(triples), name), vocabularies))
     return graph
@@ -111,17 +141,6 @@ def edits_between(
     if not before or not Edits.between(before, after):
         return Edits.between(before, after)
     return Edits.between((Triple(*each) for each in in_plain_skos(name, before, vocabularies)), after)
-
-
-def with_edits_recorded(before: Graph, after: Graph) -> Graph:
-    """`after`, with a record of how it differs from `before`. Both hold their pivot and lexicon."""
-    history = History.read(before)
-    vocabularies = {vocabulary_iri(name): name for name in Settings.read(after).systems}
-    for name in replaceable_graphs(after):
-        history.record(
-            name, edits_between(name, triples_in(before, name), triples_in(after, name), vocabularies)
-        )
-    return after.replacing(HISTORY_GRAPH, history.statements())
 
 
 def _place_in_graphs(graphless: Iterable[Triple], graphs: Graphs, vocabularies: Sequence[str]) -> None:

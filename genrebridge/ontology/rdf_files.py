@@ -97,6 +97,18 @@ def term_of(node: Any) -> Any:
     return valid_iri(str(node))
 
 
+def rdflib_term(term: Any) -> Any:
+    """A term of the store as rdflib's."""
+    import rdflib
+
+    if isinstance(term, NamedNode):
+        return rdflib.URIRef(term.value)
+    if isinstance(term, BlankNode):
+        return rdflib.BNode(term.value)
+    is_plain = term.language or term.datatype.value == str(rdflib.XSD.string)
+    return rdflib.Literal(term.value, term.language, None if is_plain else term.datatype.value)
+
+
 def name_blank_nodes(triples: list[Triple], prefix: str) -> list[Triple]:
     """Give blank nodes new IRIs in order of appearance, so that each reading of a file gives the same graph."""
     ends = [end for triple in triples for end in (triple.subject, triple.object)]

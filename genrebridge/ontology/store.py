@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from typing import Any, cast
 
-from pyoxigraph import NamedNode, Quad, QuerySolutions, QueryTriples, RdfFormat, Store
+from pyoxigraph import NamedNode, Quad, QuerySolutions, QueryTriples, RdfFormat, Store, parse
 
 from genrebridge import queries
 from genrebridge.ontology.namespaces import SCRATCH_GRAPH
@@ -47,6 +47,8 @@ class Graph:
     def quads(self, graph: str) -> list[Quad]:
         """All that the named graph holds."""
         with self._lock:
+            if self._store is None and self._nquads:
+                return list(parse(b"".join(self._lines([graph], True)), RdfFormat.N_QUADS, lenient=True))
             return list(self._loaded.quads_for_pattern(None, None, None, NamedNode(graph)))
 
     def add(self, graph: str, statements: Iterable[Statement]) -> None:
@@ -94,6 +96,8 @@ class Graph:
         """A copy that lacks these named graphs."""
         copy, dropped = Graph(), set(map(NamedNode, graphs))
         with self._lock:
+            if self._store is None and self._nquads:
+                return Graph(b"".join(self._lines(graphs, False)))
             store = self._loaded
             for name in set(store.named_graphs()) - dropped:
                 copy._loaded.bulk_extend(store.quads_for_pattern(None, None, None, name))
@@ -104,3 +108,8 @@ class Graph:
         copy = self.without(graph)
         copy.add(graph, statements)
         return copy
+
+    def _lines(self, graphs: Iterable[str], inside: bool) -> list[bytes]:
+        """The quads in these graphs, or those outside them. Taking them as text spares loading the rest."""
+        ends = tuple(f" <{graph}> .\n".encode() for graph in graphs)
+        return [line for line in (self._nquads or b"").splitlines(True) if line.endswith(ends) == inside]

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Set
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache, partial
 from hashlib import blake2b
 from typing import TYPE_CHECKING, cast
 
-from pyoxigraph import NamedNode, QueryTriples, RdfFormat, Store
+from pyoxigraph import NamedNode, QueryTriples, RdfFormat, Store, parse
 
 from genrebridge import queries
 from genrebridge.alignment.aligning import align
@@ -15,8 +15,9 @@ from genrebridge.alignment.formats.rdf_writer import linkset_triples
 from genrebridge.alignment.formats.statements import ROW_PROPERTIES, reified, row_triple
 from genrebridge.alignment.formats.terms import VOID
 from genrebridge.alignment.measures import BridgeMeasures
+from genrebridge.collector import collector_paused
 from genrebridge.model.model import Model
-from genrebridge.ontology.editing import ORIGINAL
+from genrebridge.ontology.editing import from_dataset
 from genrebridge.ontology.namespaces import (
     ALIGNMENT_GRAPH,
     ANCHORS_GRAPH,
@@ -29,13 +30,15 @@ from genrebridge.ontology.namespaces import (
     WEIGHTS_GRAPH,
     XSD,
 )
-from genrebridge.ontology.rdf_output import rdflib_safe
+from genrebridge.ontology.rdf_files import rdflib_term
+from genrebridge.ontology.store import Graph
 from genrebridge.sparql.running import merge_into_default_graph
 from genrebridge.sparql.visibility import Sight
 
 if TYPE_CHECKING:
     import rdflib
 
+_ORIGIN = "_genrebridge_model"  # the attribute in which a snapshot keeps what it was made from
 _MAPPINGS = {relation.iri for relation in Relation}
 _INVERSE_PROPERTIES = {SKOS + "narrower", *_MAPPINGS}
 _WEIGHT_PROPERTIES = {GB + name for name in ("sourceTag", "targetTag", "prior", "learned", "together")}
@@ -91,9 +94,20 @@ def snapshot(model: Model) -> "rdflib.Dataset":
     import rdflib
 
     dataset = rdflib.Dataset(default_union=True)
-    dataset.parse(data=rdflib_safe(whole_nquads(model)), format="nquads")
-    setattr(dataset, ORIGINAL, model.editable_nquads())
+    term, graph = cache(rdflib_term), cache(lambda name: dataset.graph(rdflib_term(name)))
+    with collector_paused():
+        for s, p, o, name in parse(whole_nquads(model), RdfFormat.N_QUADS, lenient=True):
+            dataset.store.add((term(s), term(p), term(o)), graph(name))
+    setattr(dataset, _ORIGIN, model)
     return dataset
+
+
+def model_of(dataset: "rdflib.Dataset") -> Model:
+    """A cold model from a snapshot. What its owner has left as it was is not derived again."""
+    origin: Model | None = getattr(dataset, _ORIGIN, None)
+    with collector_paused():
+        graph = from_dataset(dataset, origin and Graph(origin.editable_nquads()))
+    return Model.from_graph(graph, origin and origin.derivation.knowledge)
 
 
 def graphs_in(sight: Sight) -> set[str]:

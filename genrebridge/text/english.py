@@ -1,19 +1,21 @@
 """Which words are English, by wordninja's list. It loads on first use."""
 
+import gzip
 from functools import cache
-from math import log
+from importlib.util import find_spec
+from itertools import count
+from pathlib import Path
 
 _EVERYDAY_WORDS = 15_000
 
 
 def is_english(word: str) -> bool:
     """Whether English texts use the word. That includes many names, and some foreign words."""
-    return word in _costs()
+    return word in _ranks()
 
 
 def is_everyday(word: str) -> bool:
-    costs = _costs()
-    return word in costs and costs[word] < log(_EVERYDAY_WORDS * log(len(costs)))
+    return _ranks().get(word, _EVERYDAY_WORDS) < _EVERYDAY_WORDS
 
 
 def english_pieces(word: str) -> list[str]:
@@ -24,9 +26,9 @@ def english_pieces(word: str) -> list[str]:
 
 
 @cache
-def _costs() -> dict[str, float]:
-    """Each word's log(rank · log(size)), after Zipf's law."""
-    import wordninja
-
-    costs: dict[str, float] = wordninja.DEFAULT_LANGUAGE_MODEL._wordcost
-    return costs
+def _ranks() -> dict[str, int]:
+    """Each word's place, from the commonest. Importing wordninja for this would take four times as long."""
+    spec = find_spec("wordninja")
+    assert spec and spec.origin
+    packed = Path(spec.origin).with_suffix("").joinpath("wordninja_words.txt.gz").read_bytes()
+    return dict(zip(gzip.decompress(packed).decode().split(), count(1)))

@@ -1,15 +1,14 @@
 """Texts, each resolved, anchored and answered once."""
 
-import gc
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from genrebridge.collector import collector_paused
 from genrebridge.mapper.anchored import AnchoredTag
 from genrebridge.mapper.placing import SAME, Way
 from genrebridge.model.answers import Answer, Answers
@@ -92,18 +91,6 @@ def kept_as_target(model: Model, piece: Piece, answers: Answers) -> Answer | Non
     return Answer(position, 1.0, "same name", Way.SAME_NAME, first.sense if first else None)
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Reading makes many small objects and no cycles, so looking for cycles meanwhile only costs time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
 class TagBook:
     """Safe to share among threads. Rows of scores are kept up to a bound; the rest is the caller's to bound."""
 
@@ -117,7 +104,7 @@ class TagBook:
         self._lock = threading.RLock()
 
     def look_up(self, texts: Sequence[Text]) -> list[Lookup]:
-        with self._lock, _collector_paused():
+        with self._lock, collector_paused():
             starts = range(0, len(texts), _TEXTS_AT_ONCE)
             return [
                 lookup for start in starts for lookup in self._look_up(texts[start : start + _TEXTS_AT_ONCE])

@@ -1,0 +1,41 @@
+"""What the command sets for its whole process, which a library may not."""
+
+import atexit
+import gc
+import io
+import logging
+import os
+import signal
+import sys
+from importlib.util import LazyLoader, find_spec, module_from_spec
+
+_UNUSED_BY_NUMPY = ("f2py", "testing", "polynomial")
+
+
+def set_up_process() -> None:
+    gc.set_threshold(200_000)  # a build makes many small objects and no cycles
+    atexit.register(gc.freeze)  # and the last collection would only delay the exit
+    # Typer checks options with pydantic, which would search every installed package for plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe or a file gets UTF-8, whatever the code page
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
+    logging.basicConfig(format="%(message)s")
+    signal.signal(signal.SIGTERM, _stop)
+
+
+def import_numpy_lightly() -> None:
+    """SciPy takes every name of NumPy's, which would load a Fortran parser and a test kit. They load on use."""
+    if "numpy" in sys.modules:
+        return
+    import numpy
+
+    for name in _UNUSED_BY_NUMPY:
+        if name not in vars(numpy) and (spec := find_spec(f"numpy.{name}")) and spec.loader:
+            spec.loader = LazyLoader(spec.loader)
+            module = sys.modules[spec.name] = vars(numpy)[name] = module_from_spec(spec)
+            spec.loader.exec_module(module)
+
+
+def _stop(signal_number: int, frame: object) -> None:
+    """By an exception, so that partial files are removed."""
+    sys.exit(128 + signal_number)
