@@ -62,7 +62,7 @@ def load_model(path: PathLike) -> Model:
         if manifest["version"] == 1:
             from genrebridge.model.migration import from_version_1
 
-            cold = from_version_1(archive.member(_QUADS), embeddings)
+            cold = from_version_1(archive.member(_QUADS), manifest, embeddings)
         else:
             decisions, own_weights = _document(archive, "decisions"), _document(archive, "own-weights")
             cold = Model(
