@@ -48,7 +48,9 @@ class Derivation:
         settings = Settings.read(graph)
         vocabularies = read_tags(graph, settings)
         sources = tuple(tag for name in settings.sources for tag in vocabularies[name])
-        return cls(settings, Parameters.read(graph), knowledge, sources, vocabularies[settings.target])
+        parameters = Parameters.read(graph)
+        _rules(parameters, settings.mapping)  # a wrong name is refused now, and not on first use
+        return cls(settings, parameters, knowledge, sources, vocabularies[settings.target])
 
     @property
     def pivot(self) -> PivotGraph:
@@ -159,15 +161,16 @@ class Derivation:
 
     @cached_property
     def _anchorer(self) -> Anchorer | PaperAnchorer:
-        names, known = (
-            self.parameters[f"{self.settings.mapping}-rules"].split(),
-            {rule.value: rule for rule in Rule},
-        )
-        if unknown := [name for name in names if name not in known]:
-            raise InputError(f"there is no rule '{unknown[0]}': the rules are {', '.join(known)}", unknown)
-        rules = [known[name] for name in names]
+        rules = _rules(self.parameters, self.settings.mapping)
         if self.settings.mapping == "paper":
             return PaperAnchorer(self.knowledge, self.names, self.paths, rules)
         return Anchorer(
             self.knowledge, self.names, self.paths, self.parameters, rules, self.genre_of_any_place
         )
+
+
+def _rules(parameters: Parameters, mapping: str) -> list[Rule]:
+    names, known = parameters[f"{mapping}-rules"].split(), {rule.value: rule for rule in Rule}
+    if unknown := [name for name in names if name not in known]:
+        raise InputError(f"there is no rule '{unknown[0]}': the rules are {', '.join(known)}", unknown)
+    return [known[name] for name in names]

@@ -3,8 +3,10 @@
 from math import isfinite
 
 from genrebridge.errors import InputError
-from genrebridge.ontology.namespaces import PARAMETER, PARAMETERS_GRAPH
+from genrebridge.ontology.namespaces import PARAMETER, PARAMETERS_GRAPH, XSD
+from genrebridge.ontology.shipped import parameter_triples
 from genrebridge.ontology.store import Graph
+from genrebridge.ontology.terms import rdf
 
 
 class Parameters(dict[str, str]):
@@ -17,6 +19,12 @@ class Parameters(dict[str, str]):
             name = parameter.value.removeprefix(PARAMETER)
             if parameters.setdefault(name, value.value) != value.value:
                 raise InputError(f"parameter:{name} has two values: delete the old one", [name])
+        for parameter, predicate, usual in parameter_triples():  # so that a bad edit is never saved
+            if predicate == rdf.value:
+                look_up = (
+                    parameters.__getitem__ if usual.datatype.value == XSD + "string" else parameters.number
+                )
+                look_up(parameter.value.removeprefix(PARAMETER))
         return parameters
 
     def __missing__(self, name: str) -> str:

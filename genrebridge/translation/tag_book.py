@@ -60,7 +60,12 @@ class Lookup(NamedTuple):
     def unmatched(self, text: str, least: float) -> list[str]:
         """The text if it gives nothing to write, or else those items of its list that give nothing."""
         missing = [said.text for said in self.said if not said.answers_at(least)]
-        return [text] if len(missing) == len(self.said) < 2 else missing
+        if len(missing) == len(self.said) < 2:
+            return [text]
+        for at in reversed(range(1, len(missing))):  # between two such items, a slash was no list: AC/DC
+            if (whole := f"{missing[at - 1]}/{missing[at]}") in text:
+                missing[at - 1 : at + 1] = [whole]
+        return missing
 
 
 def flattened(

@@ -17,7 +17,7 @@ def turtle(text):
 def test_narrow_supports_broad_more_than_the_reverse(shop_bridge):
     up, down = scores(shop_bridge, "deep house")["House"], scores(shop_bridge, "house")["Deep House"]
     assert up > 0.5 > down > 0
-    assert up > 1.5 * down
+    assert [result.tag for result in shop_bridge.assign("house")] == ["House"]
 
 
 def test_each_target_tag_is_its_own_first_translation():
@@ -68,7 +68,7 @@ def test_both_hierarchies_carry_tags_that_the_pivot_lacks(small_pivot):
         {"mine": ["house > glorp"]}, ["Shelf 9 > House", "Shelf 9 > Blorp", "Rock"], pivot=small_pivot
     )
     assert bridge.translate("glorp")[0].label == "House"
-    assert {result.label for result in bridge.translate("blorp")} == {"Blorp", "House", "Shelf 9"}
+    assert [result.label for result in bridge.translate("blorp")][:2] == ["Blorp", "Shelf 9"]
 
 
 def test_a_redirect_from_a_narrower_genre_is_no_synonym(small_pivot):

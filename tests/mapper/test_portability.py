@@ -7,7 +7,9 @@ import rdflib
 
 import genrebridge as gb
 from genrebridge import queries
-from genrebridge.ontology import scheme, store
+from genrebridge.mapper.core import core_lexicon
+from genrebridge.ontology import dialects, scheme, store
+from genrebridge.ontology.namespaces import LEXICON_GRAPH, SKOS, WORD
 from genrebridge.ontology.rdf_files import term_of
 
 MAPPING_QUERIES = {
@@ -20,12 +22,22 @@ EXTRA_PIVOT = """
     :Hardcore_punk skos:altLabel "hardcore" ; skos:exactMatch <https://example.org/hc> .
     :Gabber skos:prefLabel "Gabber" ; skos:altLabel "hardcore" ; skos:broader :House_music .
     :Funeral_doom_metal skos:prefLabel "Funeral doom metal" .
+    :Gabber <https://w3id.org/genrebridge/ontology#place> <https://w3id.org/genrebridge/place/netherlands> .
 """
 LINKED = """
     @prefix : <https://example.org/> . @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
     :a skos:prefLabel "a" ; skos:exactMatch <http://dbpedia.org/resource/DnB> .
-    :b skos:prefLabel "b" ; skos:broadMatch :hc .
+    :b skos:prefLabel "b" ; skos:broadMatch :hc ; :kindOf :a .
+    :kindOf <http://www.w3.org/2000/01/rdf-schema#subPropertyOf> skos:broader .
+    :c skos:prefLabel "c" ; <http://purl.org/dc/terms/isReplacedBy> :a .
+    :d skos:prefLabel "d" ; skos:exactMatch <https://w3id.org/genrebridge/vocabulary/target/Rock> .
 """
+DECIDED = """
+    @prefix : <https://w3id.org/genrebridge/vocabulary/> . @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
+    :mine\\/rap skos:broadMatch :target\\/Rock .
+    :target\\/House skos:exactMatch <http://dbpedia.org/resource/Deep_house> .
+"""
+ONE_WORD = f'<{WORD}sad> <{SKOS}prefLabel> "sad"@en <{LEXICON_GRAPH}> .'.encode()
 SOURCE = [
     "rock---stoner",
     "rock---aor",
@@ -35,6 +47,7 @@ SOURCE = [
     "rap",
     "d+b",
     "housse",
+    "french deep rock house",
 ]
 
 
@@ -77,11 +90,18 @@ def test_a_second_engine_gives_the_same_rows(monkeypatch, small_pivot):
         check(graph.to_store(), name)
         original(graph, name, into)
 
+    core_lexicon()  # derived by the store alone: the whole of it would take rdflib minutes
     monkeypatch.setattr(store, "select", select)
+    monkeypatch.setattr(dialects, "select", select)
     monkeypatch.setattr(scheme, "select", select)
     monkeypatch.setattr(store.Graph, "construct", construct)
     pivot = [small_pivot, rdflib.Graph().parse(data=EXTRA_PIVOT)]
     sources = {"mine": SOURCE, "linked": rdflib.Graph().parse(data=LINKED)}
     for mapping in ("paper", "diffusion"):
-        gb.Bridge.build(sources, ["House", "Rock"], pivot=pivot, mapping=mapping)
-    assert answered == MAPPING_QUERIES - {"graph/decisions", "graph/own-weights", "graph/stated-pairs"}
+        bridge = gb.Bridge.build(sources, ["House", "Rock"], pivot=pivot, mapping=mapping)
+        bridge.translate(SOURCE)
+    bridge = bridge.with_decisions(rdflib.Graph().parse(data=DECIDED))
+    bridge = bridge.with_weights([{"source": "rap", "target": "Rock", "weight": 1}])
+    check(bridge.model.graph.to_store(), "graph/inverses")
+    check(store.Graph(ONE_WORD).to_store(), "graph/lexicon")
+    assert MAPPING_QUERIES - answered == set()

@@ -98,8 +98,24 @@ def test_moods_addresses_and_english_look_alikes_are_no_genre():
 
 
 def test_a_genre_with_no_place_in_the_target_is_named():
-    assert assigned("Jazz; Reggae", ("Jazz", "Metal")) == {"Jazz"}
-    assert to(("Jazz", "Metal")).unmatched("Jazz; Reggae") == ["Reggae"]
+    bridge = to(("Jazz", "Metal"))
+    assert assigned("Jazz; Techno", ("Jazz", "Metal")) == {"Jazz"}
+    assert bridge.unmatched("Jazz; Techno") == ["Techno"]
+    assert bridge.unmatched("Jazz; Reggae", min_confidence=0.5) == ["Reggae"]  # a neighbour is no sure answer
+
+
+@pytest.mark.parametrize(
+    ("text", "unmatched"),
+    [
+        ("AC/DC", ["AC/DC"]),
+        ("Jazz/AC/DC", ["AC/DC"]),
+        ("AC/DC; Jazz; seen live", ["AC/DC", "seen live"]),
+        ("Zorp/Jazz/Blat", ["Zorp", "Blat"]),
+        ("seen live / favourites", ["seen live", "favourites"]),
+    ],
+)
+def test_what_is_no_genre_is_reported_as_typed(text, unmatched):
+    assert to(BROAD).unmatched(text) == unmatched
 
 
 def test_target_tags_that_say_the_same_are_assigned_once():

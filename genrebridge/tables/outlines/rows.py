@@ -148,8 +148,8 @@ def whole(number: str) -> str:
 
 def as_count(cell: str) -> int | None:
     """
-    >>> as_count("8,693"), as_count("8693.0"), as_count("many")
-    (8693, 8693, None)
+    >>> as_count("8,693"), as_count("8693.0"), as_count("8.693E+03"), as_count("many")
+    (8693, 8693, 8693, None)
     """
-    match = re.fullmatch(r"(\d{1,3}(?:[.,'\s]\d{3}){1,5}|\d{1,18})(?:[.,]00?)?", cell)
+    match = re.fullmatch(r"(\d{1,3}(?:[.,'\s]\d{3}){1,5}|\d{1,18})(?:[.,]00?)?", whole(cell))
     return int(re.sub(r"\D", "", match[1])) if match else None
