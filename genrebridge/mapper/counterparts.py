@@ -9,7 +9,7 @@ from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.reading.terms import Role
 from genrebridge.ontology.tags import Tag
 from genrebridge.text.labels import Key, LabelIndex, folded, squeezed
-from genrebridge.text.words import singular
+from genrebridge.text.words import basic_words, singular
 
 # The score of each likeness. The gaps leave room for the graph to break ties.
 SAME_LINK = 0.99
@@ -80,6 +80,11 @@ class Counterparts:
             ):
                 forms.add(term._replace(asides=()).form)  # its brackets only say what it is: `boston (dance)`
             forms |= {" ".join(map(singular, form.split())) for form in forms}
+        forms.update(  # a plural in a language, or of a word, that the lexicon does not inflect
+            f"{' '.join(map(singular, basic_words(text)))}@{code}"
+            for text, code, preferred in anchored.tag.labels
+            if preferred and basic_words(text) and not (anchored.named and code in ("", "en"))
+        )
         return forms - {""}
 
     def _are_namesakes(self, source: AnchoredTag, target: AnchoredTag) -> bool:

@@ -53,7 +53,8 @@ class Reaches:
         if meaning is None or meaning.term.asides or not self._stands_alone(tag, meaning):
             return
         senses = meaning.senses[:1] if senses is None else senses
-        if word := _whole_word(meaning):
+        is_misread = not senses and meaning.term.changes & GUESSES
+        if not is_misread and (word := _whole_word(meaning)):
             self._by_word[word].append((position, senses))
         if meaning.named or (meaning.rule is Rule.PARTS and (meaning.conditions or meaning.places)):
             mark = min(meaning.conditions or meaning.places, default="")
@@ -137,6 +138,7 @@ class _Decided(NamedTuple):
     name: str
     targets: Sequence[int]
     rejected: frozenset[str]  # the IRIs of the target tags that it rules out
+    confirms: bool  # it goes where the graph does
     is_plain: bool  # it only sends a tag to its namesake
 
 
@@ -154,7 +156,8 @@ class Carrier:
                 agreed = [each for each in placed if each.routes[0].target in targets]
                 is_plain = len(targets) == 1 and any(each.routes[0].way in SAME for each in agreed)
                 self._reaches.add(len(self._decided), tag, _senses_meant(tag, placed, agreed))
-                self._decided.append(_Decided(tag.tag.name, targets, _ruled_out(scores, index), is_plain))
+                ruled_out = _ruled_out(scores, index)
+                self._decided.append(_Decided(tag.tag.name, targets, ruled_out, bool(agreed), is_plain))
 
     def carried(self, tag: AnchoredTag, placements: Placements) -> Placements:
         """A decision for several target tags gives a term for each."""
@@ -175,7 +178,9 @@ class Carrier:
         """The decision that moves it. One that only confirms a namesake leaves the graph's answer as it is."""
         for reach in self._reaches.of(tag, placement)[:1]:
             decided, routes = self._decided[reach.source], placement.routes
-            if not (decided.is_plain and routes and routes[0].target == decided.targets[0]):
+            if routes and routes[0].target == decided.targets[0]:
+                return None if decided.is_plain else reach
+            if not (decided.confirms and _has_own_shelf(routes, decided.targets[0])):
                 return reach
         return None
 
@@ -189,6 +194,12 @@ class Carrier:
             placement._replace(routes=[Route(target, strength, Way.CARRIED, path, name), *rest])
             for target in targets
         ]
+
+
+def _has_own_shelf(routes: Sequence[Route], target: int) -> bool:
+    """Whether the tag's own words lead to another tag for the same genre: `Euro-Techno`, beside `Techno`."""
+    ends = {route.target: route.path.end for route in routes if route.path}
+    return target in ends and ends.get(routes[0].target) == ends[target]
 
 
 def _ruled_out(scores: Mapping[str, float], targets: Iterable[str]) -> frozenset[str]:

@@ -15,9 +15,6 @@ from genrebridge.model.model import Model
 from genrebridge.ontology.tags import Tag, unlisted_tag
 
 _LEAST_COMPOUNDS = 2  # for a head to be offered
-_UNANSWERED, _NO_GENRE = 0.5, 0.05  # the chance that a tag with no answer should have one
-_FOLLOWS = 0.9  # the chance that a tag belongs where the tag that it is built on does
-_REWORDED = 0.5  # a translated or corrected tag is a poorer spokesman for its genre than its plain name
 
 
 class Moved(NamedTuple):
@@ -36,9 +33,7 @@ class ReviewRow(NamedTuple):
     how: str | None
     items: int
     moves: Moved
-    gain: (
-        float  # the errors, in items, that its decision is expected to remove after those of the rows before
-    )
+    gain: float  # the errors, in items, that its decision should remove after the rows before it
 
 
 class _Entry(NamedTuple):
@@ -61,7 +56,7 @@ class ReviewOrder:
         tags: Sequence[AnchoredTag] | None = None,
         answers: Sequence[Answers] | None = None,
     ) -> None:
-        self._model = model
+        self._model, self._chances = model, model.derivation.parameters.numbers("review")
         tags = model.anchored(model.derivation.sources) if tags is None else tags
         self._entries = [
             _Entry(tag, _first(found), _items(tag.tag, counts))
@@ -77,24 +72,26 @@ class ReviewOrder:
     @cached_property
     def rows(self) -> list[ReviewRow]:
         """Every tag whose answer no person has given, and each head that has compounds."""
-        errors = [_doubt(entry) for entry in self._entries]
+        errors = [self._doubt(entry) for entry in self._entries]
+        held = [0.0] * len(errors)  # how closely each tag follows a row before
         open_rows = (
             at
             for at in range(len(errors))
             if at not in self._decided
             and (at < self._counted or len(self._moved(self._followers[at]).tags) >= _LEAST_COMPOUNDS)
         )
-        queue = [(-self._gain(at, errors), at) for at in open_rows]
+        queue = [(-self._gain(at, errors, held), at) for at in open_rows]
         heapify(queue)
         rows = []
         while queue:  # a gain never grows, so a row that still leads after its update is the best
             at = heappop(queue)[1]
-            gain = self._gain(at, errors)
+            gain = self._gain(at, errors, held)
             if queue and (-gain, at) > queue[0]:
                 heappush(queue, (-gain, at))
                 continue
-            for follower, removed in list(self._removed(at, errors)):
+            for follower, removed in list(self._removed(at, errors, held)):
                 errors[follower] -= removed
+                held[follower] = self._followers[at][follower]
             errors[at] = 0
             rows.append(self._row(at, gain))
         return rows
@@ -159,28 +156,43 @@ class ReviewOrder:
                 for source, strength, _ in reaches.of(tag, placement):
                     if source >= len(deciding):
                         break
-                    followers[source].setdefault(at, _FOLLOWS * min(strength, 1))
+                    followers[source].setdefault(at, self._chances["follows"] * min(strength, 1))
                     if source in self._decided:
                         break
         return followers
 
-    def _removed(self, at: int, errors: Sequence[float]) -> Iterator[tuple[int, float]]:
-        """By how much a decision lowers each follower's chance of being wrong. One with a namesake changes none."""
-        own = self._entries[at].answer
-        if own and own.way in SAME:
+    def _doubt(self, entry: _Entry) -> float:
+        """The chance that a tag's answer, or its lack of one, is wrong."""
+        if entry.answer:
+            return 1 - entry.answer.confidence
+        may_be_genre = entry.anchored.is_music and entry.anchored.reading.may_be_genre
+        return self._chances["unanswered" if may_be_genre else "no-genre"]
+
+    def _removed(
+        self, at: int, errors: Sequence[float], held: Sequence[float]
+    ) -> Iterator[tuple[int, float]]:
+        """By how much a decision lowers each follower's chance of being wrong.
+
+        A tag with a namesake changes none. Nor does a translated or corrected one: the doubt is about its words.
+        """
+        anchored, own, _ = self._entries[at]
+        if (own and own.way in SAME) or any(meaning.term.changes for meaning in anchored.meanings):
             return
-        is_reworded = any(meaning.term.changes for meaning in self._entries[at].anchored.meanings)
         for follower, chance in self._followers[at].items():
+            if chance <= held[follower]:  # the nearest decision wins
+                continue
             answer = self._entries[follower].answer
             if (answer and answer.target) == (own and own.target):
-                yield follower, chance * min(errors[follower], errors[at]) * (_REWORDED if is_reworded else 1)
+                yield follower, chance * min(errors[follower], errors[at])
             else:  # it moves even if the tag's answer stands, and may have been right
                 yield follower, max(0, errors[follower] - (1 - chance))
 
-    def _gain(self, at: int, errors: Sequence[float]) -> float:
+    def _gain(self, at: int, errors: Sequence[float], held: Sequence[float]) -> float:
         gain = self._entries[at].items * errors[at]
         if self._followers[at]:
-            gain += sum(self._entries[each].items * removed for each, removed in self._removed(at, errors))
+            gain += sum(
+                self._entries[each].items * removed for each, removed in self._removed(at, errors, held)
+            )
         return gain
 
     def _moved(self, followers: Iterable[int]) -> Moved:
@@ -205,10 +217,3 @@ def _items(tag: Tag, counts: Mapping[str, int] | None) -> int:
     if counts is not None:
         return counts.get(tag.iri, 0)
     return 1 if tag.count is None else tag.count
-
-
-def _doubt(entry: _Entry) -> float:
-    """The chance that a tag's answer, or its lack of one, is wrong."""
-    if entry.answer:
-        return 1 - entry.answer.confidence
-    return _UNANSWERED if entry.anchored.is_music and entry.anchored.reading.may_be_genre else _NO_GENRE

@@ -35,6 +35,8 @@ def changes_made(changes: int) -> tuple[str, ...]:
 
 def how(derivation: Derivation, tag: AnchoredTag, placement: Placement) -> str:
     meaning, route = placement.meaning, placement.routes[0]
+    if route.by_alias:
+        return "by an alternative label"
     changes = meaning.term.changes if meaning and route.way not in (Way.DECIDED, Way.SAME_SOUND) else 0
     change = changes_made(changes)[0] if changes & ~(Change.SPLIT | Change.INFLECTED) else ""
     if change and route.way in (Way.SAME_NAME, Way.SAME_GENRE):
@@ -50,14 +52,15 @@ def _reason(derivation: Derivation, placement: Placement) -> str:
         return f"your decision on {route.decided_on}"
     if route.way is Way.PARENT and not route.path:
         return f"filed under {derivation.targets[route.target].label}"
-    assert route.path and meaning
+    assert route.path
+    rule, is_named = (meaning.rule, meaning.named) if meaning else (None, False)  # a list has no one meaning
     label, path, way = derivation.knowledge.label, route.path, route.way
-    if way is Way.BROADER and meaning.rule is not Rule.HINT:
-        relation = "subgenre of" if path.steps else "covers" if meaning.named else "a kind of"
+    if way is Way.BROADER and rule is not Rule.HINT:
+        relation = "subgenre of" if path.steps else "covers" if is_named else "a kind of"
         return f"{relation} {label(path.end)}"
     if way is Way.NEIGHBOUR:
         return f"near {derivation.targets[route.target].label}"
     if way is Way.NARROWER:
         return f"the target has only a kind of {label(path.end)}"
-    start = meaning.places[0] if meaning.rule is Rule.PLACE else path.stops()[0].end
+    start = meaning.places[0] if meaning and rule is Rule.PLACE else path.stops()[0].end
     return f"{_FROM_START[way]} {label(start)}"

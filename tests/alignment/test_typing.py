@@ -105,7 +105,9 @@ def test_the_papers_heaviest_weight_is_typed_by_the_pivot(pivot, tag, target, ex
         ('"Sonates (flûte et harpe)"@fr', "sonata", "broad"),
         ('"boston (danse)"@fr', "boston", "exact"),
         ('"Jazz with Funk elements"', "Jazz", "broad"),
-        ('"quartet, vocal"', "Vocal", "related"),
+        ('"quartet, vocal"', "Vocal", "broad"),
+        ('"quartet, vocal"@en, "quatuor vocal"@fr', "quatuor vocal", "exact"),
+        ('"zorgola"@fr ; skos:altLabel "air de cour"@fr', "Airs de cour", "close"),
         ('"metal"', "Heavy Metal", "close"),
         ('"opera buffa"@it ; skos:altLabel "opera"@it', "opera", "broad"),
         ('"ricercare"@it ; skos:altLabel "tiento"@es', "tiento", "close"),
@@ -121,6 +123,7 @@ def test_the_headings_of_a_thesaurus(label, target, expected):
     ("source", "target", "expected"),
     [
         ('"Gavottes"@fr', '"gavotte"@fr', "exact"),
+        ('"jazz"@en, "pas redoublé"@fr', '"Pas redoublés"@fr', "exact"),
         ('"chant de marin"@fr', '"Chants des marins"@fr', "exact"),
         ('"bourrée (musique)"@fr', '"bourree"', "exact"),
         ('"bourrée (à trois temps)"@fr', '"bourrée"@fr', "broad"),

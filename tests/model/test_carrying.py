@@ -172,3 +172,16 @@ def test_after_rejections_every_tag_is_used_or_reported_and_nothing_unlikely_is_
             results = bridge.assign(name)
             assert bool(cell) == bool(results) == (name not in reported), name
             assert all(each.tag not in rejected[name] and each.confidence >= 0.2 for each in results), name
+
+
+def test_confirming_an_answer_leaves_a_compound_on_its_own_shelf():
+    decided = gb.Bridge.build(target=["Techno", "Euro-Techno"]).with_decisions({"tekno": "Techno"})
+    assert [each.tag for each in decided.assign("euro tekno")] == ["Euro-Techno"]
+
+
+def test_a_list_whose_namesake_is_rejected_takes_its_next_route(tmp_path):
+    (tmp_path / "a.csv").write_text(
+        "subject_label,predicate_id,object_label,predicate_modifier\nbebop / dub,exact,Bebop / Dub,Not"
+    )
+    bridge = gb.Bridge.build({"a": ["bebop / dub"]}, ["Bebop / Dub", "Jazz"])
+    assert [each.tag for each in bridge.with_decisions(tmp_path / "a.csv").assign("bebop / dub")] == ["Jazz"]

@@ -6,14 +6,7 @@ from genrebridge.alignment.formats.pairs import Justification, Pair, Relation
 from genrebridge.mapper.anchored import AnchoredTag, Rule
 from genrebridge.mapper.derivation import Derivation
 
-_CONFIDENCE = {
-    Relation.EXACT: 0.95,
-    Relation.CLOSE: 0.7,
-    Relation.BROAD: 0.8,
-    Relation.NARROW: 0.8,
-    Relation.RELATED: 0.4,
-}
-_MOST_GUESSES = 3
+_MOST_GUESSES = 3  # for a tag that the paper's rules anchor to many concepts
 
 
 def anchor_pairs(
@@ -21,6 +14,7 @@ def anchor_pairs(
 ) -> list[Pair]:
     """`published` gives the IRIs to write for a concept. One with none gives way to its nearest ancestor."""
     pairs: dict[str, Pair] = {}
+    confidences = derivation.parameters.numbers("export-anchor")
     anchors = {anchor.concept: anchor for anchor in source.anchors}
     for concept, relation in _typed(source):
         climbs = relation in (Relation.EXACT, Relation.CLOSE, Relation.BROAD)
@@ -39,7 +33,7 @@ def anchor_pairs(
                 iri,
                 subject_label=source.tag.name,
                 object_label=derivation.pivot.label(nearest or concept),
-                confidence=_CONFIDENCE[relation if nearest == concept else Relation.CLOSE],
+                confidence=confidences[relation if nearest == concept else Relation.CLOSE],
                 similarity=anchors[concept].weight,
                 justification=Justification.LEXICAL,
                 comment=f"anchored by the {anchors[concept].rule.value} rule",

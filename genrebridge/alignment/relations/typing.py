@@ -9,8 +9,7 @@ from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.paths import Path
 from genrebridge.mapper.placing import SAME, Placement, Route, Way
 from genrebridge.mapper.reading.terms import Role
-from genrebridge.text.labels import squeezed
-from genrebridge.text.words import basic_words
+from genrebridge.text.words import basic_words, singular
 
 _UPWARD = (Way.BROADER, Way.PARENT, Way.PLACE, Way.WORD, Way.CARRIED)
 _NOT_BELOW = SAME.union(_UPWARD)
@@ -23,6 +22,8 @@ class Typer:
     def of(self, source: AnchoredTag, terms: Sequence[Placement], term: Placement, route: Route) -> Relation:
         """For a route of one of the tag's terms. A list is broader than its members, and under what they all are."""
         relation = self._of_term(source, term.meaning, route)
+        if _is_inverted(source) and (len(terms) > 1 or route.way not in SAME):
+            return Relation.BROAD if route.way in _NOT_BELOW else Relation.RELATED
         if len(terms) == 1 or not _is_list(source) or route.way is Way.CARRIED:
             return relation
         if all(
@@ -30,8 +31,7 @@ class Typer:
             for other in terms
         ):
             return Relation.RELATED if relation is Relation.RELATED else Relation.BROAD
-        is_member = relation not in (Relation.BROAD, Relation.RELATED) and not _is_inverted(source)
-        return Relation.NARROW if is_member else Relation.RELATED
+        return Relation.RELATED if relation in (Relation.BROAD, Relation.RELATED) else Relation.NARROW
 
     def by_genres(self, source: AnchoredTag, target: AnchoredTag) -> Relation:
         """For tags that no route joins, by where their anchors lie in the pivot."""
@@ -76,9 +76,7 @@ class Typer:
     ) -> Relation:
         if route.by_alias:
             return self._by_alias(source, target)
-        if (
-            route.way is Way.SAME_SOUND
-        ):  # across languages they are cognates, and within one they may be two things
+        if route.way is Way.SAME_SOUND:  # cognates across languages, but perhaps two things within one
             return Relation.CLOSE if source.tag.language == target.tag.language else Relation.EXACT
         if _is_catch_all(source) != _is_catch_all(target):
             return Relation.CLOSE
@@ -92,6 +90,8 @@ class Typer:
             return Relation.EXACT
         if meaning and _is_qualified(meaning):
             return Relation.BROAD
+        if _rests_on_alias(source) or _rests_on_alias(target):
+            return Relation.CLOSE
         both = [each for each in (meaning, target.meaning) if each]
         forms = {each.term.head_form for each in both}
         is_redirect = len(forms) > 1 and any(
@@ -100,12 +100,9 @@ class Typer:
         return Relation.CLOSE if is_redirect or any(len(each.senses) > 1 for each in both) else Relation.EXACT
 
     def _by_alias(self, source: AnchoredTag, target: AnchoredTag) -> Relation:
-        """Thesauri file narrower terms among their alternative labels. The pivot may know the two apart."""
-        if (
-            source.named
-            and target.named
-            and (relation := self.by_genres(source, target)) is not Relation.CLOSE
-        ):
+        """Thesauri file narrower terms among their alternative labels. The pivot may tell the two apart."""
+        are_known = all(each.named and not _is_inverted(each) for each in (source, target))
+        if are_known and (relation := self.by_genres(source, target)) is not Relation.CLOSE:
             return Relation.CLOSE if relation is Relation.RELATED else relation
         return (
             Relation.EXACT if _translates(source, target) or _translates(target, source) else Relation.CLOSE
@@ -132,7 +129,9 @@ def _genres(tag: AnchoredTag) -> list[str]:
 def _is_list(tag: AnchoredTag) -> bool:
     if not tag.meanings:
         return len({term.form for term in tag.reading.terms}) > 1
-    return len({(each.senses, each.conditions, each.places) for each in tag.meanings}) > 1
+    return len(
+        {(each.senses, each.conditions, each.places) for each in tag.meanings}
+    ) > 1 and not _is_inverted(tag)
 
 
 def _is_catch_all(tag: AnchoredTag) -> bool:
@@ -143,9 +142,10 @@ def _is_catch_all(tag: AnchoredTag) -> bool:
 def _is_inverted(tag: AnchoredTag) -> bool:
     """Whether it is a heading with its manner after a comma, and only looks like a list: `Quartets, Vocal`."""
     terms = tag.reading.terms
-    return (
-        len(terms) == 2 and "," in tag.tag.label and bool(terms[1].head and terms[1].head.roles & Role.MANNER)
-    )
+    if len(terms) != 2 or "," not in tag.tag.label:
+        return False
+    head = terms[1].head
+    return bool((head.roles & Role.MANNER if head else 0) or terms[1].roles & Role.NEGATION)
 
 
 def _is_qualified(meaning: Meaning) -> bool:
@@ -157,9 +157,20 @@ def _is_qualified(meaning: Meaning) -> bool:
     return bool(term.asides) and (bool(meaning.listed) or "(" not in term.text or not all(glosses))
 
 
+def _rests_on_alias(tag: AnchoredTag) -> bool:
+    """Whether its genre is that of an alternative label, in a language in which it prefers another."""
+    named = {label.language for label in tag.tag.labels if label.preferred}
+    read = [label for label in tag.tag.labels if tag.meaning and label.text == tag.meaning.term.text]
+    return bool(read) and all(not label.preferred and label.language in named for label in read)
+
+
+def _stems(text: str) -> str:
+    return "".join(map(singular, basic_words(text)))
+
+
 def _translates(tag: AnchoredTag, other: AnchoredTag) -> bool:
     """Whether it has the other's name as an alternative label, in a language in which it has no preferred one."""
     named = {label.language for label in tag.tag.labels if label.preferred}
-    aliases = {(squeezed(text), code) for text, code, _ in tag.tag.labels if code not in named}
-    names = [(squeezed(text), code) for text, code, preferred in other.tag.labels if preferred]
+    aliases = {(_stems(text), code) for text, code, _ in tag.tag.labels if code not in named}
+    names = [(_stems(text), code) for text, code, preferred in other.tag.labels if preferred]
     return any(name == alias and code in ("", own) for name, code in names for alias, own in aliases)

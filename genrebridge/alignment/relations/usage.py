@@ -11,7 +11,7 @@ from genrebridge.model.cooccurrence import Counts
 from genrebridge.model.model import Model
 from genrebridge.model.revising import LEARNED
 
-_Z = 1.96
+_Z = 1.96  # the normal quantile of a 95% interval
 
 
 def share_bounds(part: int, whole: int) -> tuple[float, float]:
@@ -68,9 +68,7 @@ class Usage:
 
     def _shown(self, counts: Counts) -> tuple[Relation | None, float]:
         ours, theirs = (share_bounds(counts.both, whole) for whole in (counts.source, counts.target))
-        if (
-            ours[0] <= counts.target / counts.items
-        ):  # a tag that nearly every item has is not broader than them all
+        if ours[0] <= counts.target / counts.items:  # a tag on nearly every item is not above all others
             return None, 0
         if min(ours[0], theirs[0]) >= self._most:
             return Relation.CLOSE, min(ours[0], theirs[0])
