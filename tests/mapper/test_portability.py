@@ -28,6 +28,7 @@ LINKED = """
     @prefix : <https://example.org/> . @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
     :a skos:prefLabel "a" ; skos:exactMatch <http://dbpedia.org/resource/DnB> .
     :b skos:prefLabel "b" ; skos:broadMatch :hc ; :kindOf :a .
+    :some a skos:Collection ; skos:member :a, :b .
     :kindOf <http://www.w3.org/2000/01/rdf-schema#subPropertyOf> skos:broader .
     :c skos:prefLabel "c" ; <http://purl.org/dc/terms/isReplacedBy> :a .
     :d skos:prefLabel "d" ; skos:exactMatch <https://w3id.org/genrebridge/vocabulary/target/Rock> .
@@ -99,7 +100,8 @@ def test_a_second_engine_gives_the_same_rows(monkeypatch, small_pivot):
     sources = {"mine": SOURCE, "linked": rdflib.Graph().parse(data=LINKED)}
     for mapping in ("paper", "diffusion"):
         bridge = gb.Bridge.build(sources, ["House", "Rock"], pivot=pivot, mapping=mapping)
-        bridge.translate(SOURCE)
+        bridge.alignment()
+    gb.Bridge.build(target=sources["linked"], pivot=small_pivot, branches="https://example.org/some")
     bridge = bridge.with_decisions(rdflib.Graph().parse(data=DECIDED))
     bridge = bridge.with_weights([{"source": "rap", "target": "Rock", "weight": 1}])
     check(bridge.model.graph.to_store(), "graph/inverses")
