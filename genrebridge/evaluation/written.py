@@ -29,7 +29,8 @@ def measure_written(model: Model, texts: Sequence[Text], typed: Rows, truth: Row
     book = TextBook(model, None)
     book.extend([texts[column] for column in used.tolist()])
     items = Sparse((typed.data, columns, typed.indptr), shape=(typed.shape[0], len(used)))
-    ranked = Ranker(model, book, AssignOptions(), with_scores=False).rank(items)
+    ranker = Ranker(model, book.tags, AssignOptions(), with_scores=False)
+    ranked = ranker.rank(items, book.lookups(np.arange(len(used))))
     rows, places = ranked.by_item()
     if not len(rows):
         return Written(0, np.nan, 0, 0)

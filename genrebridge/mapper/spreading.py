@@ -53,7 +53,11 @@ class Spreading:
 
     def _add(self, seeds: Sequence[str]) -> None:
         if (size := len(self._rows) + len(seeds)) > len(self._lengths):
-            self._likeness = np.resize(self._likeness, (size + size // 2, self._likeness.shape[1]))
+            grown = np.zeros(
+                (size + size // 2, self._likeness.shape[1]), np.float32
+            )  # unused rows cost nothing
+            grown[: len(self._rows)] = self._likeness[: len(self._rows)]
+            self._likeness = grown
             self._lengths = np.resize(self._lengths, size + size // 2)
         for at in range(0, len(seeds), _AT_ONCE):
             block, first = seeds[at : at + _AT_ONCE], len(self._rows)

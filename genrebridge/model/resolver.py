@@ -45,11 +45,7 @@ class Resolver:
 
     def pieces(self, text: str, system: str | None = None) -> list[Piece]:
         """The items of `text` in order. `system` narrows the search to one source vocabulary."""
-        if len(text) > MAX_TAG_LENGTH:
-            raise InputError(
-                f"the tag '{text[:40]}…' has {len(text):,} characters; the limit is {MAX_TAG_LENGTH:,}",
-                [text],
-            )
+        check_length(text)
         sources = self._sources
         names = (
             [system]
@@ -132,6 +128,13 @@ class Resolver:
         written_out = self._derivation.knowledge.lexicon.written_out
         form = form_of(word for typed in basic_words(text) for word in written_out(typed))
         return form and form + punctuation(text)
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_TAG_LENGTH:
+        raise InputError(
+            f"the tag '{text[:40]}…' has {len(text):,} characters; the limit is {MAX_TAG_LENGTH:,}", [text]
+        )
 
 
 def matches(pieces: Sequence[Piece]) -> tuple[Match, ...]:

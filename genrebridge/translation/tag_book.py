@@ -1,8 +1,9 @@
 """Texts, each resolved, anchored and answered once."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -118,12 +119,22 @@ class TagBook:
     def rows(self, entries: Sequence[Entry]) -> list[Row]:
         with self._lock:
             if missing := [entry for entry in entries if entry.row is None]:
-                if len(self._with_rows) + len(missing) > self.most_rows:
-                    for entry in set(self._with_rows).difference(entries):
+                if (excess := len(self._with_rows) + len(missing) - self.most_rows) > 0:
+                    # The latest go first, for common tags come early. Some room is left for the next.
+                    wanted = set(entries)
+                    others = (entry for entry in reversed(self._with_rows) if entry not in wanted)
+                    for entry in islice(others, excess + self.most_rows // 16):
                         entry.row = None
                     self._with_rows = [entry for entry in self._with_rows if entry.row]
                 self._add_rows(missing)
             return [entry.row for entry in entries if entry.row]
+
+    def forget(self, entries: Iterable[Entry]) -> None:
+        """Those who hold these entries may still use them."""
+        with self._lock:
+            for entry in entries:
+                self.entries.pop(entry.anchored.tag.iri, None)
+            self._with_rows = [entry for entry in self._with_rows if entry.anchored.tag.iri in self.entries]
 
     def table(self, entries: Sequence[Entry]) -> TagTable:
         rows, size = self.rows(entries), len(self._model.derivation.targets)

@@ -13,8 +13,8 @@ from genrebridge.model.model import Model
 from genrebridge.numeric.arrays import Dense, Sparse
 from genrebridge.translation.assignment import Assigner, AssignOptions, Scored
 from genrebridge.translation.catalogue.kernels import best_columns, equal_rows, sum_rows
-from genrebridge.translation.catalogue.text_book import TextBook
-from genrebridge.translation.tag_book import flattened
+from genrebridge.translation.catalogue.text_book import Lookups, meanings, used_texts
+from genrebridge.translation.tag_book import TagBook, flattened
 
 _BLOCK_CELLS = 1 << 18  # items times target tags, scored in one step
 _TABLE_CELLS = 1 << 22  # source tags times target tags, held at one time
@@ -45,15 +45,15 @@ class Ranker:
     """Safe to share among threads. Without `with_scores`, assigned tags get none, unless choosing them takes some."""
 
     def __init__(
-        self, model: Model, book: TextBook, select: int | AssignOptions | None, *, with_scores: bool
+        self, model: Model, book: TagBook, select: int | AssignOptions | None, *, with_scores: bool
     ) -> None:
         self._model, self._book, self._with_scores = model, book, with_scores
         self.assigner = Assigner(model, select) if isinstance(select, AssignOptions) else None
         self._top = None if isinstance(select, AssignOptions) else select
         self._size = len(model.derivation.targets)
 
-    def rank(self, texts: Sparse) -> Ranked:
-        """Results for items by the book's texts, each row in the order typed. Equal items are scored once."""
+    def rank(self, texts: Sparse, lookups: Lookups) -> Ranked:
+        """Results for items by texts, each row in the order typed. Equal items are scored once."""
         if (texts.data == 1).all():
             sets, firsts = equal_rows(
                 *(array.astype(np.int32, copy=False) for array in (texts.indptr, texts.indices))
@@ -63,10 +63,16 @@ class Ranker:
             sets = np.arange(texts.shape[0], dtype=np.int32)
         with np.errstate():  # which puts the buffer's size back
             np.setbufsize(16)  # or NumPy copies short rows into one buffer, a quarter of the scoring time
-            return self._assigned(sets, texts, self.assigner) if self.assigner else self._best(sets, texts)
+            return (
+                self._assigned(sets, texts, lookups, self.assigner)
+                if self.assigner
+                else self._best(sets, texts, lookups)
+            )
 
-    def _assigned(self, sets: NDArray[np.int32], texts: Sparse, assigner: Assigner) -> Ranked:
-        lookups = [self._book.lookups[code] for code in texts.indices.tolist()]
+    def _assigned(
+        self, sets: NDArray[np.int32], texts: Sparse, lookups: Lookups, assigner: Assigner
+    ) -> Ranked:
+        typed = [lookups[code] for code in texts.indices.tolist()]
         weights = None if (texts.data == 1).all() else texts.data.tolist()
         spans = pairwise(texts.indptr.tolist())
         found: list[list[Answer]] = []
@@ -74,7 +80,7 @@ class Ranker:
 
         def assign(scored: Sequence[Scored]) -> list[list[Answer]]:
             block = [
-                assigner.assign(*flattened(lookups[start:end], weights and weights[start:end]), each)
+                assigner.assign(*flattened(typed[start:end], weights and weights[start:end]), each)
                 for each, (start, end) in zip(scored, spans, strict=False)
             ]
             found.extend(block)
@@ -82,7 +88,7 @@ class Ranker:
 
         if not (self._with_scores or assigner.needs_scores):
             assign([()] * texts.shape[0])
-        for values in self._values(texts) if not found else ():
+        for values in self._values(texts, lookups) if not found else ():
             block = assign(assigner.scored(values) if assigner.needs_scores else [()] * len(values))
             rows = np.repeat(np.arange(len(block)), list(map(len, block)))
             scores.append(self._model.scorer.scores(values[rows, [a.target for each in block for a in each]]))
@@ -95,10 +101,10 @@ class Ranker:
         targets = np.array([answer.target for answer in answers], np.intp)
         return Ranked(sets, np.r_[0, counts.cumsum()], targets, kept, translated, answers)
 
-    def _best(self, sets: NDArray[np.int32], texts: Sparse) -> Ranked:
+    def _best(self, sets: NDArray[np.int32], texts: Sparse, lookups: Lookups) -> Ranked:
         scorer, top = self._model.scorer, self._top
         counts, targets, kept = [np.zeros(0, np.intp)], [np.zeros(0, np.intp)], [np.zeros(0, np.float32)]
-        for values in self._values(texts):
+        for values in self._values(texts, lookups):
             if top is not None and top <= _MOST_BY_INSERTION:
                 rows, columns, best = best_columns(
                     np.ascontiguousarray(values), np.float32(scorer.floor), top
@@ -115,18 +121,18 @@ class Ranker:
         translated = np.diff(np.r_[0, (scores > 0).cumsum()][starts]) > 0
         return Ranked(sets, starts, np.concatenate(targets), scores, translated)
 
-    def _values(self, texts: Sparse) -> Iterator[Dense]:
+    def _values(self, texts: Sparse, lookups: Lookups) -> Iterator[Dense]:
         """The items' values, a block at a time. A block lasts until the next is asked for."""
-        used = np.flatnonzero(np.bincount(texts.indices, minlength=1))
+        used = used_texts(texts)
         if len(used) * self._size > _TABLE_CELLS and (half := texts.shape[0] // 2):
-            yield from self._values(texts[:half])
-            yield from self._values(texts[half:])
+            yield from self._values(texts[:half], lookups)
+            yield from self._values(texts[half:], lookups)
             return
-        meanings, entries = self._book.meanings(used)
+        tags, entries = meanings([lookups[code] for code in used.tolist()])
         columns = np.zeros(texts.shape[1], np.int32)
         columns[used] = np.arange(len(used))
         uses = Sparse((texts.data, columns[texts.indices], texts.indptr), shape=(texts.shape[0], len(used)))
-        items, table = items_by_tags(uses, meanings), self._book.tags.table(entries)
+        items, table = items_by_tags(uses, tags), self._book.table(entries)
         items.eliminate_zeros()
         step = max(1, _BLOCK_CELLS // self._size)
         summed = np.empty((step, table.rows.shape[1]), np.float32)

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from genrebridge.errors import InputError
 from genrebridge.model.confidence import SURE
@@ -23,8 +24,8 @@ from genrebridge.translation.assignment import AssignOptions, least_confidence
 from genrebridge.translation.catalogue.coding import Codes, Entries, ItemCodes, TextCodes, Weights
 from genrebridge.translation.catalogue.options import CatalogueOptions
 from genrebridge.translation.catalogue.ranking import Ranked, Ranker
-from genrebridge.translation.catalogue.summary import Summary, doubtful_tags, unmatched_tags
-from genrebridge.translation.catalogue.text_book import TextBook
+from genrebridge.translation.catalogue.summary import Notes, Summary
+from genrebridge.translation.catalogue.text_book import TextBook, used_texts
 
 Progress = Callable[[str, float, float], None]  # the stage, the work done and the stage's whole work
 SCHEMA = pl.Schema(
@@ -42,6 +43,8 @@ TAG_SEPARATOR = "; "
 
 _CHUNK_ITEMS = 1 << 15
 _CHUNK_RESULTS = 1 << 18
+_CHUNK_TEXTS = 1 << 11  # that are read for one chunk
+_MOST_HELD = 1 << 16  # texts, of a table that is translated as it is read
 _MOST_THREADS = 16
 _Result = TypeVar("_Result")
 
@@ -56,7 +59,9 @@ class CatalogueRun:
         self._progress = progress or (lambda stage, done, total: None)
         self._texts = TextCodes()
         self._book = TextBook(model, _source_system(model, source, options.system))
-        self._ranker = Ranker(model, self._book, options.select, with_scores=options.add_column is None)
+        self._ranker = Ranker(model, self._book.tags, options.select, with_scores=options.add_column is None)
+        assigner = self._ranker.assigner
+        self._notes = Notes(model, self._book, assigner.least if assigner else least_confidence(model, None))
         self._targets = _target_columns(model, options.lang)
         self._counts = np.zeros(0, np.intp)
         self._items = self._translated = self._untagged = self._answers = self._sure = 0
@@ -71,19 +76,18 @@ class CatalogueRun:
         write_batches(self.batches(), destination, format, csv_separator=separator)
 
     def summary(self) -> Summary:
-        book, counts, assigner = self._book, self._counts.tolist(), self._ranker.assigner
-        least = assigner.least if assigner else least_confidence(self._model, None)
+        book, counts = self._book, self._counts.tolist()
         return Summary(
             self._items,
             self._translated,
             self._untagged,
-            unmatched_tags(book, counts, least),
+            self._notes.unmatched(counts),
             self.layout,
             tuple(sorted(book.left_out)),
             tuple(sorted(book.unknown_systems)),
             self._answers,
             self._sure,
-            doubtful_tags(book, counts, least, self._model) if assigner else (),
+            self._notes.doubtful(counts) if self._ranker.assigner else (),
         )
 
     def _scores(self) -> Iterator[pl.DataFrame]:
@@ -98,11 +102,12 @@ class CatalogueRun:
 
         deque(_in_threads((partial(take, *part) for part in self._read("Reading")), threads=1), maxlen=0)
         matrix = entries.take_matrix(len(items), self._texts.texts)
-        self._progress("Matching tags", 0, 1)
+        self._progress("Translating", 0, len(items))
         self._book.extend(self._texts.texts)  # before any output, so that a refusal leaves none
         schema = result_schema(self._options)
-        yield pl.DataFrame(schema=schema)
-        for start, ranked in self._ranked(matrix):
+        if not len(items):
+            yield pl.DataFrame(schema=schema)
+        for start, ranked in self._ranked(matrix, is_whole=True):
             item, place = ranked.by_item()
             names = items.names(start, start + len(ranked.sets))
             scores = pl.Series("score", ranked.scores, pl.Float64).round_sig_figs(6)
@@ -125,7 +130,12 @@ class CatalogueRun:
             matrix = entries.take_matrix(batch.height, self._texts.texts)
             empty = pl.DataFrame(schema=dict.fromkeys(added, pl.String))
             yield batch.hstack(
-                pl.concat([empty, *(self._joined(ranked, added) for _, ranked in self._ranked(matrix))])
+                pl.concat(
+                    [
+                        empty,
+                        *(self._joined(ranked, added) for _, ranked in self._ranked(matrix, is_whole=False)),
+                    ]
+                )
             )
 
     def _joined(self, ranked: Ranked, added: Sequence[str]) -> pl.DataFrame:
@@ -150,25 +160,47 @@ class CatalogueRun:
             weights = cells["weight"].to_numpy()[present] if "weight" in cells.columns else None
             yield batch, first_row, cells["row"].to_numpy().view(np.int32)[present], codes[present], weights
 
-    def _ranked(self, matrix: Sparse) -> Iterator[tuple[int, Ranked]]:
+    def _ranked(self, matrix: Sparse, *, is_whole: bool) -> Iterator[tuple[int, Ranked]]:
         """Each chunk of items, after its first item's number, ranked on all cores and counted."""
-        select = self._options.select
         self._book.extend(self._texts.texts)
-        ranker, size = self._ranker, self._targets.height
-        each = size if select is None else min(select, size) if isinstance(select, int) else 8
-        step = max(1, min(_CHUNK_ITEMS, _CHUNK_RESULTS // each))
-        starts = range(0, matrix.shape[0], step)
         self._counts = np.pad(self._counts, (0, matrix.shape[1] - len(self._counts)))
-        tasks = (partial(ranker.rank, self._counted(matrix[start : start + step])) for start in starts)
-        for start, ranked in zip(
-            starts, _in_threads(tasks, min(pl.thread_pool_size(), _MOST_THREADS)), strict=True
-        ):
+        start = 0
+        for ranked in _in_threads(self._tasks(matrix, is_whole), min(pl.thread_pool_size(), _MOST_THREADS)):
             self._translated += int(ranked.translated[ranked.sets].sum())
             if ranked.answers:
                 uses = np.repeat(np.bincount(ranked.sets) * ranked.translated, np.diff(ranked.starts))
                 self._answers += int(uses.sum())
                 self._sure += int(uses[[answer.confidence >= SURE for answer in ranked.answers]].sum())
             yield start, ranked
+            start += len(ranked.sets)
+
+    def _tasks(self, matrix: Sparse, is_whole: bool) -> Iterator[Callable[[], Ranked]]:
+        """The ranking of each chunk. Its new texts are read just before, and those of no more use are freed."""
+        book, last_item = (
+            self._book,
+            _last_items(matrix) if is_whole and matrix.shape[1] > _CHUNK_TEXTS else None,
+        )
+        start = 0
+        while start < matrix.shape[0]:
+            chunk = self._chunk(matrix, start)
+            start += chunk.shape[0]
+            lookups = book.lookups(used_texts(chunk))
+            self._notes.take(lookups)
+            yield partial(self._ranker.rank, self._counted(chunk), lookups)
+            held = np.flatnonzero(book.is_held)
+            if last_item is not None:
+                book.forget(held[last_item[held] < start])
+            elif len(held) > _MOST_HELD:  # what is still to come is unknown, so the rarer half goes
+                book.forget(held[np.argsort(-self._counts[held], kind="stable")[_MOST_HELD // 2 :]])
+
+    def _chunk(self, matrix: Sparse, start: int) -> Sparse:
+        """The next items: few enough that neither their results nor their new texts take much memory."""
+        select, size = self._options.select, self._targets.height
+        each = size if select is None else min(select, size) if isinstance(select, int) else 8
+        chunk = matrix[start : start + max(1, min(_CHUNK_ITEMS, _CHUNK_RESULTS // each))]
+        while chunk.shape[0] > 1 and (~self._book.is_held[used_texts(chunk)]).sum() > _CHUNK_TEXTS:
+            chunk = chunk[: chunk.shape[0] // 2]
+        return chunk
 
     def _counted(self, chunk: Sparse) -> Sparse:
         self._items += chunk.shape[0]
@@ -182,6 +214,15 @@ class CatalogueRun:
 def result_schema(options: CatalogueOptions) -> pl.Schema:
     """The columns of a result that has a row for each item and target tag."""
     return ASSIGNED_SCHEMA if isinstance(options.select, AssignOptions) else SCHEMA
+
+
+def _last_items(matrix: Sparse) -> NDArray[np.intp]:
+    """For each text, the last item that has it."""
+    last = np.zeros(matrix.shape[1], np.intp)
+    for start in range(0, matrix.shape[0], _CHUNK_ITEMS):
+        cells = matrix[start : start + _CHUNK_ITEMS].tocoo()
+        np.maximum.at(last, cells.col, cells.row.astype(np.intp) + start)
+    return last
 
 
 def _details(ranked: Ranked) -> pl.DataFrame:

@@ -1,18 +1,23 @@
 """The distinct texts of a table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from genrebridge.model.model import Model
+from genrebridge.model.resolver import check_length
 from genrebridge.numeric.arrays import Sparse, weight_matrix
 from genrebridge.tables.names import find_column
 from genrebridge.translation.catalogue.coding import Text
 from genrebridge.translation.tag_book import Entry, Lookup, TagBook
 
+Codes = NDArray[np.intp]
+Lookups = Mapping[int, Lookup]
+
 
 class TextBook:
-    """`lookups` has one for each of `texts`.
+    """Each text is read when it is first asked for, and held until it is forgotten.
 
     A text in the target's own system matches nothing: it is what a translation would be checked against.
     One in a system that the bridge lacks is looked up in all sources.
@@ -21,33 +26,39 @@ class TextBook:
     def __init__(self, model: Model, system: str | None) -> None:
         self.tags = TagBook(model)
         self.texts: list[Text] = []
-        self.lookups: list[Lookup] = []
+        self.is_held = np.zeros(0, bool)
+        self._held: dict[int, Lookup] = {}
         self.left_out: set[str] = set()
         self.unknown_systems: set[str] = set()
         self._model = model
         self._sources: dict[str | None, str | None] = {None: system}
 
     def extend(self, texts: Sequence[Text]) -> None:
-        """Take in the texts at the end of `texts` that are new."""
+        """Take in the texts at the end of `texts` that are new. None is read yet."""
         new = texts[len(self.texts) :]
-        sources = [self._source(system) for system, _ in new]
-        asked = [
-            ("" if system in self.left_out else text, s)
-            for (system, text), s in zip(new, sources, strict=True)
-        ]
-        self.lookups += self.tags.look_up(asked)
+        for system, text in new:
+            self._source(system)
+            if system not in self.left_out:
+                check_length(text)
         self.texts += new
+        self.is_held = np.pad(self.is_held, (0, len(new)))
 
-    def meanings(self, codes: np.ndarray[tuple[int], np.dtype[np.integer]]) -> tuple[Sparse, list[Entry]]:
-        """These texts by their tags, which are in the order of their IRIs so that sums do not depend on the table's."""
-        rows = [
-            {entry.anchored.tag.iri: weight for entry, weight in self.lookups[code].entries}
-            for code in codes.tolist()
+    def lookups(self, codes: Codes) -> Lookups:
+        """What these texts give, by their places in `texts`. Those that are not held are read together."""
+        new = codes[~self.is_held[codes]].tolist()
+        asked = [
+            ("" if system in self.left_out else text, self._source(system))
+            for system, text in map(self.texts.__getitem__, new)
         ]
-        iris = sorted({iri for row in rows for iri in row})
-        return weight_matrix(rows, {iri: at for at, iri in enumerate(iris)}), [
-            self.tags.entries[iri] for iri in iris
-        ]
+        self._held.update(zip(new, self.tags.look_up(asked), strict=True))
+        self.is_held[new] = True
+        return {code: self._held[code] for code in codes.tolist()}
+
+    def forget(self, codes: Codes) -> None:
+        """Free what these texts hold. The items of lists stay, for other lists are likely to have them."""
+        lookups = [self._held.pop(code) for code in codes.tolist()]
+        self.is_held[codes] = False
+        self.tags.forget(entry for each in lookups if len(each.said) == 1 for entry, _ in each.entries)
 
     def _source(self, system: str | None) -> str | None:
         if system is not None and system not in self._sources:
@@ -58,3 +69,16 @@ class TextBook:
             elif source is None and settings.sources:
                 self.unknown_systems.add(system)
         return self._sources[system]
+
+
+def used_texts(items: Sparse) -> Codes:
+    """The codes of the texts that any of these items has."""
+    return np.flatnonzero(np.bincount(items.indices, minlength=1))
+
+
+def meanings(lookups: Sequence[Lookup]) -> tuple[Sparse, list[Entry]]:
+    """Texts by their tags, which are in the order of their IRIs so that sums do not depend on the table's."""
+    entries = {entry.anchored.tag.iri: entry for lookup in lookups for entry, _ in lookup.entries}
+    iris = sorted(entries)
+    rows = ({entry.anchored.tag.iri: weight for entry, weight in lookup.entries} for lookup in lookups)
+    return weight_matrix(rows, {iri: at for at, iri in enumerate(iris)}), [entries[iri] for iri in iris]

@@ -1,5 +1,6 @@
 from collections import Counter, defaultdict
 from dataclasses import asdict
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from genrebridge.errors import InputError
 from genrebridge.model.resolver import Resolver
 from genrebridge.tables import frames
 from genrebridge.tables.reading import read_table
+from genrebridge.translation import tag_book
 from genrebridge.translation.assignment import AssignOptions
 from genrebridge.translation.catalogue import ranking, run
 from genrebridge.translation.catalogue.kernels import best_columns
@@ -68,6 +70,21 @@ def small_parts(monkeypatch):
 @pytest.mark.parametrize("select", [3, AssignOptions()])
 def test_the_size_of_the_parts_changes_nothing(bridge, rows, select, small_parts):
     assert_same_as_one_by_one(bridge, rows, select)
+
+
+@pytest.mark.parametrize("add_column", [None, "shop"])
+def test_forgetting_tags_changes_neither_the_result_nor_the_summary(bridge, rows, add_column, monkeypatch):
+    tail = [
+        {"item": f"t{n}", "system": None, "tag": f"{place} {genre}"}
+        for n, (place, genre) in enumerate(product(("oslo", "dark", "zzz"), ("dub", "bebop", "qqq; emo")))
+    ]
+    rows, summaries = [*tail, *rows, *tail[::2]], []
+    expected = translate(bridge, rows, AssignOptions(), summaries.append, add_column=add_column)
+    monkeypatch.setattr(run, "_CHUNK_TEXTS", 2)
+    monkeypatch.setattr(run, "_MOST_HELD", 4)
+    monkeypatch.setattr(tag_book, "_MOST_CACHED_SCORES", 100)
+    assert translate(bridge, rows, AssignOptions(), summaries.append, add_column=add_column).equals(expected)
+    assert summaries[0] == summaries[1]
 
 
 def test_each_distinct_tag_is_resolved_once(cold, rows, small_parts, monkeypatch):
