@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from pyoxigraph import RdfFormat, parse
 
-from genrebridge.alignment.formats.formats import alignment_bytes
 from genrebridge.alignment.formats.pairs import Alignment
+from genrebridge.alignment.formats.writing import alignment_bytes
 from genrebridge.errors import InputError
 from genrebridge.export.publishing import ExportOptions as ExportOptions
 from genrebridge.export.publishing import published
@@ -82,7 +82,7 @@ def export(
     if options.heads and not is_sheet:
         raise InputError("heads are for a review sheet: export the proposals as .tsv or .csv")
     if format != "graph":
-        alignment = published(model, options, for_review=is_sheet)
+        alignment = published(model, options, for_review=is_sheet, weighed=format != "skos")
         return Export(
             alignment_bytes(alignment, format, syntax=syntax, class_axioms=options.class_axioms), alignment
         )

@@ -58,12 +58,18 @@ class ExportOptions:
 
 
 def published(
-    model: Model, options: ExportOptions, *, as_filed: bool = True, for_review: bool = False
+    model: Model,
+    options: ExportOptions,
+    *,
+    as_filed: bool = True,
+    for_review: bool = False,
+    weighed: bool = True,
 ) -> Alignment:
     """The rows that the options choose, with their metadata.
 
     `as_filed` gives each decision as the records that people handed in, and adds those that fix no score.
     `for_review` puts first the tags whose decisions should remove the most errors.
+    `weighed` gives each pair its similarity.
     """
     order = ReviewOrder(model).rows if for_review else []
     if options.heads:
@@ -71,7 +77,7 @@ def published(
     whole = (
         align_anchors(model)
         if options.anchors
-        else align(model, all_pairs=options.all_pairs, measures=BridgeMeasures(model))
+        else align(model, all_pairs=options.all_pairs, measures=BridgeMeasures(model) if weighed else None)
     )
     ledger = Ledger() if options.anchors or not as_filed else ledger_of(model)
     sources = model.derivation.settings.sources
@@ -134,14 +140,15 @@ def _labelled(entries: list[Entry], model: Model, lang: str | None) -> Iterator[
     derivation = model.derivation
     sources, targets = ({tag.iri: tag for tag in tags} for tags in (derivation.sources, derivation.targets))
     for entry in entries:
+        said: dict[str, Any] = {}
         if not isinstance(entry, Remark):
             subject = (targets if entry.of_target else sources).get(entry.subject)
             label, language = _label(subject, entry.subject_label, lang)
-            entry = replace(entry, subject_label=label, subject_language=language)
+            said |= {"subject_label": label, "subject_language": language}
         if isinstance(entry, Pair) and not entry.of_target:
             label, language = _label(targets.get(entry.object), entry.object_label, lang)
-            entry = replace(entry, object_label=label, object_language=language)
-        yield entry
+            said |= {"object_label": label, "object_language": language}
+        yield entry if all(getattr(entry, name) == said[name] for name in said) else replace(entry, **said)
 
 
 def _label(tag: Tag | None, written: str, lang: str | None) -> tuple[str, str]:

@@ -10,7 +10,7 @@ from genrebridge.mapper.knowledge import Knowledge
 from genrebridge.mapper.meanings import TermMeanings
 from genrebridge.mapper.names import Linked, Names, linked_concepts
 from genrebridge.mapper.paths import Paths
-from genrebridge.mapper.reading.terms import Reading, Role, Term
+from genrebridge.mapper.reading.terms import Reading, Role
 from genrebridge.ontology.parameters import Parameters
 from genrebridge.ontology.tags import IS_NOT, Tag
 
@@ -66,6 +66,7 @@ class Anchorer:
         }
         self._rules = [known[rule] for rule in rules if rule in known]
         self._rules_by_words = [known[rule] for rule in rules if rule in _BY_WORDS]
+        self._senses_of_listed: dict[str, Genres] = {}
         self._weighed = lru_cache(_REMEMBERED)(self._weigh)
 
     def anchor(
@@ -183,16 +184,24 @@ class Anchorer:
         for context in (meaning.seconds, [each.senses[0] for each in pending.context], others):
             if (place := self._paths.fittest(meaning.senses, context)) is not None:
                 return meaning._replace(senses=(meaning.senses[place],))
-        terms_beside = [self._reader.read(tag.label, tag.language).terms[0] for tag in siblings(pending.tag)]
-        votes = Counter(self._paths.fittest(meaning.senses, [genre]) for genre in self._heads(terms_beside))
+        beside = self._heads(siblings(pending.tag))
+        votes = Counter(self._paths.fittest(meaning.senses, [genre]) for genre in beside)
         for place, count in votes.most_common(1):
             if place is not None and count > 1 and count >= self._majority * votes.total():
                 return meaning._replace(senses=(meaning.senses[place],))
         return meaning
 
-    def _heads(self, terms: Sequence[Term]) -> Iterator[str]:
-        self._terms.prepare(terms)
-        return (senses[0] for term in terms if term.head and len(senses := self._terms.of(term).senses) == 1)
+    def _heads(self, tags: Sequence[Tag]) -> Iterator[str]:
+        """The genres of those whose heads have one sense."""
+        known = self._senses_of_listed
+        new = {
+            tag.iri: self._reader.read(tag.label, tag.language).terms[0]
+            for tag in tags
+            if tag.iri not in known
+        }
+        self._terms.prepare(new.values())
+        known.update((iri, self._terms.of(term).senses if term.head else ()) for iri, term in new.items())
+        return (senses[0] for tag in tags if len(senses := known[tag.iri]) == 1)
 
     def _anchors(self, meanings: Sequence[Meaning]) -> tuple[Anchor, ...]:
         return self._weighed(

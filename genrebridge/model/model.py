@@ -107,7 +107,7 @@ class Model:
         """What the scorer needs of these tags."""
         return self.scorer.table(self.anchored(tags))
 
-    def answers(self, tags: Sequence[AnchoredTag]) -> list[Revised]:
+    def answers(self, tags: Sequence[AnchoredTag], *, with_near: bool = True) -> list[Revised]:
         """What each tag gives by itself. Translation writes these, and the alignment types them."""
         found: list[Revised] = []
         step = max(1, min(_CELLS_AT_ONCE // len(self.derivation.targets), 1 << 10))
@@ -117,10 +117,8 @@ class Model:
             if self.learned is None:
                 found += map(Revised, answers)
             else:
-                table = self.scorer.table(block)
-                found += revised(
-                    block, answers, table, self.scorer, self.cooccurrence, self.derivation.parameters
-                )
+                counts, parameters = self.cooccurrence, self.derivation.parameters
+                found += revised(block, answers, self.scorer, counts, parameters, with_near=with_near)
         return found
 
     def editable_nquads(self) -> bytes:

@@ -10,7 +10,7 @@ from genrebridge.mapper.anchored import AnchoredTag
 from genrebridge.mapper.placing import SAME, Way
 from genrebridge.model.answers import Answer, Answers
 from genrebridge.model.cooccurrence import Cooccurrence
-from genrebridge.model.scorer import Scorer, TagTable
+from genrebridge.model.scorer import Scorer
 from genrebridge.ontology.parameters import Parameters
 
 FIXED = SAME | {Way.DECIDED, Way.CARRIED}  # answers that no data overrule
@@ -26,19 +26,20 @@ class Revised(NamedTuple):
 def revised(
     tags: Sequence[AnchoredTag],
     answers: Sequence[Answers],
-    table: TagTable,
     scorer: Scorer,
     counts: Cooccurrence | None,
     parameters: Parameters,
+    *,
+    with_near: bool,
 ) -> list[Revised]:
     """An answer's confidence moves toward how often it went with the tag, beside the tag's usual partner.
 
     Where that leaves it more likely wrong than right, a likelier target tag takes its place.
+    Without `with_near`, only those tags are scored.
     """
     worth, represented = parameters.number("write-graph-worth"), parameters.number("write-represented")
-    alone = scorer.scores(scorer.values(sparse.eye_array(len(tags), dtype=np.float32, format="csr"), table))
-    found = []
-    for tag, terms, chances, row in zip(tags, answers, alone, table.rows, strict=True):
+    found, doubtful = [], {}
+    for at, (tag, terms) in enumerate(zip(tags, answers, strict=True)):
         items, shares = counts.shares(tag.tag.iri) if counts else (0, {})
 
         def moved(answer: Answer, items: int = items, shares: dict[str, float] = shares) -> Answer:
@@ -50,15 +51,18 @@ def revised(
 
         terms = tuple(tuple(map(moved, term)) for term in terms)
         best = max((term[0].confidence for term in terms), default=0)
-        likeliest = int(chances.argmax())
-        if (
-            items
-            and best < min(_EVEN, chances[likeliest])
-            and not any(term[0].way in FIXED for term in terms)
-        ):
+        if items and best < _EVEN and not any(term[0].way in FIXED for term in terms):
+            doubtful[at] = best
+        found.append(Revised(terms))
+    if not (scored := range(len(tags)) if with_near else list(doubtful)):
+        return found
+    table = scorer.table([tags[at] for at in scored])
+    alone = scorer.scores(scorer.values(sparse.eye_array(len(scored), dtype=np.float32, format="csr"), table))
+    for at, chances, row in zip(scored, alone, table.rows, strict=True):
+        terms, likeliest = found[at].answers, int(chances.argmax())
+        if at in doubtful and doubtful[at] < chances[likeliest]:
             terms = ((Answer(likeliest, float(chances[likeliest]), LEARNED, Way.LEARNED),),)
         weights = row[: len(chances)] / max(row[len(chances)], 1e-9)
-        found.append(
-            Revised(terms, frozenset(np.flatnonzero((weights >= represented) | (chances >= _EVEN)).tolist()))
-        )
+        near = np.flatnonzero((weights >= represented) | (chances >= _EVEN))
+        found[at] = Revised(terms, frozenset(near.tolist()))
     return found

@@ -1,6 +1,6 @@
 """The whole graph as users see it: what the bridge stores, with its alignment and its strongest weights."""
 
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from hashlib import blake2b
@@ -51,7 +51,7 @@ def whole_nquads(model: Model, alignment: Alignment | None = None) -> bytes:
     """Every named graph but the inverses, which only serve queries. `alignment` stands in for the bridge's own."""
     lines = (
         f"{triple} <{graph}> .\n"
-        for graph, triples in _derived(model, graphs_in(Sight()), alignment)
+        for graph, triples in _derived(model, Sight(), alignment)
         for triple in triples
     )
     return model.nquads() + "".join(lines).encode()
@@ -70,7 +70,7 @@ def whole_store(model: Model, look: Callable[[], Sight] = Sight) -> Store:
         graphs = graphs_in(sight)
         if FORMS_GRAPH in graphs:
             loads.append(loader.submit(load, model.forms_and_anchors(), RdfFormat.N_QUADS))
-        for graph, triples in _derived(model, graphs, None):
+        for graph, triples in _derived(model, sight, None):
             text = "".join(f"{triple} .\n" for triple in triples)
             loads.append(loader.submit(load, text, RdfFormat.N_TRIPLES, to_graph=NamedNode(graph)))
     for each in loads:
@@ -129,17 +129,18 @@ def graphs_in(sight: Sight) -> set[str]:
     return graphs
 
 
-def _derived(
-    model: Model, graphs: Set[str], alignment: Alignment | None
-) -> Iterator[tuple[str, Iterable[str]]]:
-    """The name and the triples of the weights and of the alignment, where they are among `graphs`."""
-    measures = BridgeMeasures(model)
+def _derived(model: Model, sight: Sight, alignment: Alignment | None) -> Iterator[tuple[str, Iterable[str]]]:
+    """The name and the triples of the weights and of the alignment, as far as they are in sight."""
+    graphs, measures = graphs_in(sight), BridgeMeasures(model)
     if WEIGHTS_GRAPH in graphs:
         yield WEIGHTS_GRAPH, _weight_lines(model, measures)
     if ALIGNMENT_GRAPH in graphs:
-        alignment = align(model, all_pairs=True, measures=measures) if alignment is None else alignment
+        sees_rows = sight.tests_nodes or sight.reaches(ALIGNMENT_GRAPH, ROW_PROPERTIES, _ALIGNMENT_CLASSES)
+        if alignment is None:
+            alignment = align(model, all_pairs=True, measures=measures if sees_rows else None)
         triples = (*linkset_triples(alignment.metadata), *map(row_triple, alignment.pairs))
-        described = (f"{node} {name} {value}" for node, name, value in reified(alignment, "Pair"))
+        rows = reified(alignment, "Pair") if sees_rows else ()
+        described = (f"{node} {name} {value}" for node, name, value in rows)
         yield ALIGNMENT_GRAPH, (*map(str, triples), *described)
 
 

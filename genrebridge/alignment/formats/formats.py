@@ -1,4 +1,4 @@
-"""Reading an alignment from a file in any format or from memory, and writing it in a chosen format."""
+"""Reading an alignment from a file in any format or from memory."""
 
 import json
 import os
@@ -8,33 +8,24 @@ from typing import Any
 from pyoxigraph import Triple
 
 from genrebridge.alignment.formats.alignment_format import (
-    alignment_xml,
     as_rdf_xml,
     cell_alignment,
     is_alignment_format,
 )
 from genrebridge.alignment.formats.corrections import IsDecision, corrections_of, corrections_table
-from genrebridge.alignment.formats.curies import prefix_names
-from genrebridge.alignment.formats.jskos import is_jskos_mapping, jskos_alignment, jskos_text
+from genrebridge.alignment.formats.jskos import is_jskos_mapping, jskos_alignment
 from genrebridge.alignment.formats.pairs import Alignment, Justification, NoMatch, Pair, by_hand
 from genrebridge.alignment.formats.rdf_reader import rdf_alignment
-from genrebridge.alignment.formats.rdf_writer import owl_triples, skos_triples
-from genrebridge.alignment.formats.slots import PAV, STANDARD, propagated
+from genrebridge.alignment.formats.slots import STANDARD, propagated
 from genrebridge.alignment.formats.sssom_reader import read_sssom, sssom_document, sssom_table
-from genrebridge.alignment.formats.sssom_writer import sssom_text
-from genrebridge.alignment.formats.terms import VOID
 from genrebridge.errors import InputError
 from genrebridge.files import PathLike, note_input
-from genrebridge.ontology.namespaces import DCT, GB
 from genrebridge.ontology.rdf_files import is_rdf, is_rdflib_graph, parse_triples, triples_of
-from genrebridge.ontology.rdf_output import rdf_bytes
 from genrebridge.tables.frames import library_of
 from genrebridge.tables.names import find_column
 from genrebridge.tables.reading import read_rows, read_table
 from genrebridge.tables.streams import display_name, plain_name
 from genrebridge.tables.text import read_text
-
-FORMATS = ("skos", "owl", "sssom", "alignment", "jskos")
 
 _JSON_SUFFIXES = (".json", ".jsonld", ".jsonl", ".ndjson", ".jskos")
 
@@ -133,24 +124,3 @@ def _from_frame(frame: Any, name: str, prefixes: Mapping[str, str] | None) -> Al
     if find_column(table.columns, "predicate_id"):
         return sssom_table(table, {"curie_map": dict(prefixes or {})})
     return corrections_table([table.columns, *table.rows()], name)
-
-
-def alignment_bytes(
-    alignment: Alignment, format: str, *, syntax: str = "turtle", class_axioms: bool = False
-) -> bytes:
-    """The alignment in one of `FORMATS`. A `syntax` that the format lacks gives its usual one."""
-    if format == "sssom":
-        return sssom_text(alignment, syntax if syntax in ("csv", "json") else "tsv").encode()
-    if format == "jskos":
-        return jskos_text(alignment, syntax).encode()
-    if format == "alignment":
-        return alignment_xml(alignment).encode()
-    if format not in FORMATS:
-        raise InputError(f"'{format}' is not an alignment format: choose from {', '.join(FORMATS)}", [format])
-    triples = (
-        skos_triples(alignment) if format == "skos" else owl_triples(alignment, class_axioms=class_axioms)
-    )
-    names = prefix_names(
-        [("dct", DCT), ("pav", PAV), ("void", VOID), ("gb", GB), *alignment.metadata.prefixes]
-    )
-    return rdf_bytes(triples, syntax, {name: namespace for namespace, name in names.items()})

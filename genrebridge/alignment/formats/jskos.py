@@ -15,8 +15,7 @@ from genrebridge.alignment.formats.records import (
     record_of,
     with_marks,
 )
-from genrebridge.alignment.formats.slots import values_of
-from genrebridge.alignment.formats.sssom_reader import cell_text
+from genrebridge.alignment.formats.slots import slot_text, values_of
 from genrebridge.alignment.formats.terms import ANY_RELATION, NO_TERM, SKOS_RELATIONS
 from genrebridge.errors import InputError
 
@@ -100,7 +99,7 @@ def _common_concordance(mappings: Sequence[Any]) -> Json:
 
 def _set_record(concordance: Json) -> Record:
     return {
-        "mapping_set_id": cell_text(concordance.get("uri")),
+        "mapping_set_id": slot_text(concordance.get("uri")),
         "mapping_set_title": "".join(_texts(concordance.get("prefLabel"))[:1]),
         "mapping_set_description": " ".join(_texts(concordance.get("scopeNote"))),
         "license": "".join(_uris(concordance.get("license"))[:1]),
@@ -121,16 +120,16 @@ def _entries(mapping: Json, facts: Record, place: str) -> Iterator[Entry]:
         predicate = _for_members(predicate, Relation.NARROW if any_object else Relation.BROAD)
     in_own_set = _uris(mapping.get("partOf")) == [facts["mapping_set_id"]]
     record = {
-        **{field: cell_text(mapping[field]) for field in mapping.keys() - _READ},
+        **{field: slot_text(mapping[field]) for field in mapping.keys() - _READ},
         **({"partOf": ""} if in_own_set else {}),
-        **{slot: cell_text(mapping.get(field)) for slot, field in _TEXT_FIELDS.items()},
+        **{slot: slot_text(mapping.get(field)) for slot, field in _TEXT_FIELDS.items()},
         **{slot: iri or facts[slot] for slot, iri in _schemes(mapping).items()},
         "predicate_id": predicate,
-        "confidence": cell_text(mapping.get("mappingRelevance")),
+        "confidence": slot_text(mapping.get("mappingRelevance")),
         "comment": " ".join(_texts(mapping.get("note"))),
         "author_id": "|".join(_uris(mapping.get("creator"))),
         "author_label": "|".join(_names(mapping.get("creator"))),
-        **{slot: cell_text(cell) for slot, cell in mapping.get(_OTHER_SLOTS, {}).items()},
+        **{slot: slot_text(cell) for slot, cell in mapping.get(_OTHER_SLOTS, {}).items()},
     }
     if "T" in (created := record["mapping_date"]):  # SSSOM takes a date alone
         record |= {"mapping_date": created.partition("T")[0], "created": created}
@@ -154,7 +153,7 @@ def _bundle(bundle: Json) -> tuple[list[tuple[str, str]], bool]:
     """The IRI and label of each member, and whether they are alternatives."""
     field = next((name for name in ("memberChoice", "memberList") if name in bundle), "memberSet")
     members = [
-        (cell_text(member["uri"]), "".join(_texts(member.get("prefLabel"))[:1]))
+        (slot_text(member["uri"]), "".join(_texts(member.get("prefLabel"))[:1]))
         for member in bundle[field]
         if member is not None
     ]
@@ -168,7 +167,7 @@ def _schemes(item: Json) -> Record:
 
 
 def _uris(resources: Sequence[Json | None] | None) -> list[str]:
-    return [cell_text(each["uri"]) for each in resources or () if each and "uri" in each]
+    return [slot_text(each["uri"]) for each in resources or () if each and "uri" in each]
 
 
 def _names(resources: Sequence[Json | None] | None) -> list[str]:
@@ -177,4 +176,4 @@ def _names(resources: Sequence[Json | None] | None) -> list[str]:
 
 def _texts(language_map: Json | None) -> list[str]:
     values = (value if isinstance(value, list) else [value] for value in (language_map or {}).values())
-    return [cell_text(text) for texts in values for text in texts if text]
+    return [slot_text(text) for texts in values for text in texts if text]

@@ -1,5 +1,6 @@
 """SSSOM's slots: which there are, what they hold, and how a set passes its own to its rows."""
 
+import json
 from dataclasses import replace
 from typing import TypeVar
 
@@ -79,3 +80,10 @@ def true_of_all(alignment: Alignment) -> SetMetadata:
         if slot[0] not in PROPAGATED or all(slot in entry.slots for entry in alignment.entries)
     )
     return replace(alignment.metadata, slots=tuple(slots))
+
+
+def slot_text(value: object) -> str:
+    """A value of YAML or JSON, as a table's cell holds it."""
+    if isinstance(value, list) and all(isinstance(each, str) for each in value):
+        return "|".join(value)
+    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -1,6 +1,5 @@
 """SSSOM, as its tools write it and as spreadsheets save it again."""
 
-import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -22,7 +21,7 @@ from genrebridge.alignment.formats.pairs import (
     by_hand,
 )
 from genrebridge.alignment.formats.records import Record, entry_of, metadata_of, split_marks
-from genrebridge.alignment.formats.slots import REFERENCES, STANDARD, values_of
+from genrebridge.alignment.formats.slots import REFERENCES, STANDARD, slot_text, values_of
 from genrebridge.alignment.formats.terms import (
     BY_A_PERSON,
     NO_TERM,
@@ -75,17 +74,10 @@ def sssom_document(document: Mapping[str, Any], name: str) -> Alignment:
     if not isinstance(mappings, list) or not all(isinstance(mapping, dict) for mapping in mappings):
         raise InputError(f"{name}: `mappings` must be a list of objects", [name])
     rows = (
-        (f"{name}, mapping {number}", {key: cell_text(value) for key, value in mapping.items()})
+        (f"{name}, mapping {number}", {key: slot_text(value) for key, value in mapping.items()})
         for number, mapping in enumerate(mappings, 1)
     )
     return _alignment(rows, {"curie_map": in_context} | facts, name)
-
-
-def cell_text(value: object) -> str:
-    """A value of YAML or JSON, as a table's cell holds it."""
-    if isinstance(value, list) and all(isinstance(each, str) for each in value):
-        return "|".join(value)
-    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def _is_comment(cells: Record) -> bool:
@@ -99,7 +91,7 @@ def _alignment(rows: Iterable[tuple[str, Record]], facts: Mapping[str, object], 
     if not isinstance(declared, dict):
         raise InputError(f"{name}: curie_map must give a namespace for each prefix", [declared])
     prefixes = _Prefixes(BUILT_IN | {str(prefix): str(namespace) for prefix, namespace in declared.items()})
-    header = prefixes.expanded({str(k): cell_text(value) for k, value in facts.items() if k != "curie_map"})
+    header = prefixes.expanded({str(k): slot_text(value) for k, value in facts.items() if k != "curie_map"})
     entries = []
     for place, cells in rows:
         subject = cells.get("subject_label") or cells.get("subject_id")

@@ -1,6 +1,7 @@
 """The terms that mapping files use, and how other people spell the relations."""
 
 import math
+import re
 import zlib
 from decimal import Decimal
 from difflib import get_close_matches
@@ -110,7 +111,7 @@ def label_check(label: str) -> str:
 
 def comment_check(comment: str) -> str:
     """The same for a comment, but blind to the accents and punctuation that a spreadsheet may garble."""
-    return label_check("".join(c for c in comment if c.isascii() and c.isalnum()) + ("." if comment else ""))
+    return label_check(re.sub("[^A-Za-z0-9]", "", comment) + ("." if comment else ""))
 
 
 def score_text(score: float) -> str:

@@ -5,8 +5,9 @@ import json
 import openpyxl
 import pytest
 
-from genrebridge.alignment.formats.formats import alignment_bytes, read_alignment
+from genrebridge.alignment.formats.formats import read_alignment
 from genrebridge.alignment.formats.pairs import NoMatch, Relation
+from genrebridge.alignment.formats.writing import alignment_bytes
 from genrebridge.errors import InputError
 
 HEAD = "# curie_map:\n#   a: 'urn:a:'\n#   no: \"urn:b:\"\n"
