@@ -1,5 +1,6 @@
 """Deriving from a lexicon graph what the reader and the anchoring queries need of it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -9,6 +10,7 @@ from typing import Any
 
 from pyoxigraph import NamedNode
 
+from genrebridge.errors import InputError
 from genrebridge.mapper.forms import form_node
 from genrebridge.mapper.knowledge import Members, packed
 from genrebridge.mapper.reading.dictionary import ForeignLabel, dictionary_tables
@@ -18,8 +20,10 @@ from genrebridge.ontology.namespaces import FORMS_GRAPH
 from genrebridge.ontology.store import Graph, Statement, to_nquads
 from genrebridge.ontology.tags import Label, is_english, main_label
 from genrebridge.ontology.terms import gb, rdf, skos
+from genrebridge.text.sounds import Respellings
 from genrebridge.text.words import AND, basic_words, fold
 
+_RESPELLING = re.compile(r"(\w*)>(\w*) (-?\d+(?:\.\d+)?)")
 _DESCRIPTORS = (gb.Mood, gb.Theme, gb.Use, gb.Rating, gb.Note)
 _ROLES = {
     gb.Manner: Role.MANNER,
@@ -74,6 +78,9 @@ def study_lexicon(nquads: bytes) -> Members:
     foreign += _territory_names(territories, {label.language for label in foreign})
     manners = (key for key, (_, roles) in lexicon.words.items() if roles & Role.MANNER)
     tables = dictionary_tables(foreign, manners, fillers, head_first)
+    tables["respellings"] = {
+        facts[gb.script][0].value: _respellings(facts) for facts in entries.values() if facts[gb.script]
+    }
     documents = {
         "graph.nq": nquads,
         "index.nq": to_nquads(FORMS_GRAPH, index),
@@ -103,6 +110,15 @@ def _learn(lexicon: Lexicon, facts: Facts, main: str, roles: int) -> list[Foreig
                     ForeignLabel(label.value, label.language, " ".join(basic_words(english)) or AND)
                 )
     return foreign
+
+
+def _respellings(facts: Facts) -> Respellings:
+    found: dict[str, dict[str, float]] = defaultdict(dict)
+    for each in facts[gb.respelling]:
+        if not (parts := _RESPELLING.fullmatch(each.value)):
+            raise InputError(f"the respelling '{each.value}' should look like 'ku>k 2.5'", [each.value])
+        found[parts[1]][parts[2]] = float(parts[3])
+    return found
 
 
 def _nearest(adjectives: list[str], name: str) -> str:

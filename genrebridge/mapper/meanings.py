@@ -86,10 +86,12 @@ class TermMeanings:
     def _narrower(self, senses: Sequence[str], part: Part) -> tuple[str, ...]:
         """The subgenres of any of the senses that the part names with it."""
         subgenres, above = self._names.subgenres, self._paths.above
+        keys = (part.key, *(self._names.of_form[part.genre].genres[:1] if part.roles == Role.GENRE else ()))
         found = (
             each
             for sense in senses
-            for each in sorted(subgenres[sense].get(part.key, ()))
+            for key in keys
+            for each in sorted(subgenres[sense].get(key, ()))
             if sense in above(each)
         )
         return tuple(each for each in dict.fromkeys(found) if each not in senses)

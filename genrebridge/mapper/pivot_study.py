@@ -59,7 +59,7 @@ def study_pivot(nquads: bytes, lexicon_members: Members, mapping: str) -> Knowle
             for name, form in formed
             if name.kind == skos.hiddenLabel
         ),
-        *(_compositions(forms, lexicon) if mapping != "paper" else ()),
+        *(_compositions(formed, lexicon) if mapping != "paper" else ()),
     ]
     graph.add(FORMS_GRAPH, _form_statements(formed, labels, lexicon))
     graph.construct("forms/classify", FORMS_GRAPH)
@@ -124,14 +124,19 @@ def _ending(name: str, lexicon: Lexicon) -> tuple[str, str]:
     return "", ""
 
 
-def _compositions(forms: Mapping[str, str], lexicon: Lexicon) -> Iterator[Statement]:
-    done = set()
-    for name, form in forms.items():
-        head, modifier = _ending(name, lexicon)
-        if head and head != form and form not in done:
+def _compositions(formed: Sequence[tuple[_Name, str]], lexicon: Lexicon) -> Iterator[Statement]:
+    """A modifier that names one genre is given by its IRI too, so that `hip hop metal` finds rap metal."""
+    named, done = defaultdict(set), set()
+    for name, form in formed:
+        named[form].add(name.concept.value)
+    for name, form in formed:
+        head, modifier = _ending(name.label.value, lexicon) if form not in done else ("", "")
+        if head and head != form:
             done.add(form)
             yield form_node(form), gb.endsIn, form_node(head)
-            yield form_node(form), gb.modifier, Literal(modifier)
+            genres = named.get(modifier, set())
+            for each in (modifier, *(genres if len(genres) == 1 else ())):
+                yield form_node(form), gb.modifier, Literal(each)
 
 
 def _form_statements(

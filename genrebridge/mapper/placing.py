@@ -19,12 +19,15 @@ from genrebridge.mapper.counterparts import (
 from genrebridge.mapper.coverage import Cover, Coverage
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.paths import Path
+from genrebridge.mapper.reading.guesses import COMMON_LOAN
 from genrebridge.mapper.reading.terms import Change, Role
 from genrebridge.text.english import is_english
+from genrebridge.text.sounds import Loanwords
 from genrebridge.text.spelling import NearWords, likeness, romanised
 from genrebridge.text.words import basic_words
 
 _LETTERS_FOR_A_SLIP = 6
+_FULLER_NAME_LEAD = 0.5  # for a tag of several words, of a name of several over a short one
 _SAME_FORM_LEAD = 0.2  # of a translation's own name, over the likeness of spelling
 
 
@@ -196,6 +199,10 @@ class Placer:
         spelled = romanised("".join(basic_words(tag.tag.label)))
         slips = min(len(spelled) // _LETTERS_FOR_A_SLIP, 2)
         near = [spelled] if spelled in self._spellings else self._near.within(spelled, slips) if slips else []
+        if not (near or tag.tag.label.isascii() or tag.anchors):
+            near = list(
+                filter(None, [self._loanwords.best("".join(basic_words(tag.tag.label)), *COMMON_LOAN)])
+            )
         if len(near) != 1 or any(map(is_english, strange)):
             return {}
         return {target: Route(target, SAME_CONCEPT, Way.SAME_SOUND) for target in self._spellings[near[0]]}
@@ -212,6 +219,10 @@ class Placer:
     def _near(self) -> NearWords:
         return NearWords(self._spellings)
 
+    @cached_property
+    def _loanwords(self) -> Loanwords:
+        return self._derivation.knowledge.dictionary.loanwords(self._spellings)
+
     def _preference(self, tag: AnchoredTag, route: Route) -> tuple[float, bool, int, int, float]:
         """Among counterparts: the likest, then one in the same branch, in its own family, and spelled alike."""
         target, meaning = self._derivation.anchored_targets[route.target], tag.meaning
@@ -223,6 +234,8 @@ class Placer:
         misfiled = sum(bool(each.anchors) and each.anchors[0].concept not in above for each in target.parents)
         spelling = likeness(tag.tag.label, target.tag.label) if level < SAME_FORM else 0
         spelling += _SAME_FORM_LEAD * (route.strength > level)
+        if level < SAME_FORM and len(basic_words(tag.tag.label)) > 1 == len(basic_words(target.tag.label)):
+            spelling -= _FULLER_NAME_LEAD
         return level, not route.by_alias, len(ours & theirs), -misfiled, spelling - len(target.lineage) / 100
 
     def _routes(self, tag: AnchoredTag, meaning: Meaning, sense: str | None) -> list[Route]:

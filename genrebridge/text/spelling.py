@@ -4,11 +4,9 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
-from itertools import groupby
 
 from genrebridge.text.words import basic_words
 
-_ALIKE = str.maketrans("LFBJX0", "RPPSSS", "WY")
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR")
 
 
@@ -37,20 +35,6 @@ def romanised(word: str) -> str:
 
         word = kata2alphabet(word)
     return "".join(filter(str.isalnum, anyascii(word).lower()))
-
-
-def sound(word: str) -> str:
-    """The consonants by which a loanword is known in any script.
-
-    They are Metaphone's, with those merged that some script cannot tell apart.
-
-    >>> sound("ブルーグラス") == sound("bluegrass"), sound("하우스") == sound("house")
-    (True, True)
-    """
-    from jellyfish import metaphone
-
-    merged = metaphone(romanised(word)).translate(_ALIKE)
-    return "".join(letter for letter, _ in groupby(merged))
 
 
 def likeness(first: str, second: str) -> float:

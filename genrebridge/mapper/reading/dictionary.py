@@ -6,17 +6,16 @@ from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from genrebridge.text.english import is_everyday
-from genrebridge.text.spelling import NearWords, is_unspaced, likeness, romanised, script, sound
+from genrebridge.text.sounds import Loanwords, rough_sound
+from genrebridge.text.spelling import NearWords, is_unspaced, romanised, script
 from genrebridge.text.words import basic_words, fold, spelled_in
 
 _SHORTEST_STEM = 3
 _SHORTEST_ROOT, _LONGEST_ENDING = 5, 9
 _MOST_MEANINGS = 3
 _LETTERS_FOR_A_SLIP = 7  # a romanised word may differ from a known one in one letter of so many
-_LIKENESS_BY_SOUNDS, _LOOSE_LIKENESS = (1, 1, 0.9, 0.8, 0.7, 0.6), 0.3
-_MOST_LOOSE = 8
 
-Table = dict[str, list[Any]]
+Table = dict[str, Any]
 
 
 class ForeignLabel(NamedTuple):
@@ -69,23 +68,13 @@ class Dictionary:
             near = near or next((self._roots[root] for root in roots if root in self._roots), [])
         return list(dict.fromkeys(_glosses(each for other in near for each in table[other])))
 
-    def by_sound(self, word: str, *, loosely: bool = False) -> list[Gloss]:
-        """The English that a loanword in another script sounds like, the likest first.
+    def loanwords(self, among: Iterable[str] | None = None) -> Loanwords:
+        """The names and words of genres, or some other English words, by their sound."""
+        return self._loanwords if among is None else Loanwords.of(among, self._table("respellings"))
 
-        Few sounds fit many words by chance, so their letters must agree more, unless the caller can check.
-        """
-        if script(word) in ("LATIN", "CJK"):
-            return []
-        heard = sound(word)
-        least = (
-            _LOOSE_LIKENESS if loosely else _LIKENESS_BY_SOUNDS[min(len(heard), len(_LIKENESS_BY_SOUNDS) - 1)]
-        )
-        loans = sorted(
-            ((likeness(word, name), name) for name in self._table("sounds").get(heard, ())), reverse=True
-        )
-        return [
-            Gloss(name, False) for alike, name in loans[: _MOST_LOOSE if loosely else 1] if alike >= least
-        ]
+    @cached_property
+    def _loanwords(self) -> Loanwords:
+        return Loanwords(self._table("sounds"), self._table("respellings"))
 
     @cached_property
     def _roots(self) -> dict[str, list[str]]:
@@ -135,12 +124,13 @@ def dictionary_tables(
         name: {key: _ranked(meanings, head_first) for key, meanings in votes[name].items() if key}
         for name in ("phrases", "romanised", "stems")
     }
-    sounds: dict[str, list[str]] = defaultdict(list)
+    sounds = {}
     for name in sorted(loanwords):
         tables["romanised"].setdefault(name, [[name, False]])
-        sounds[sound(name)].append(name)
+        sounds[name] = rough_sound(name)
     return tables | {
         "sounds": sounds,
+        "respellings": {},
         "stemmers": {name: sorted(codes) for name, codes in stemmers.items()},
         "false-friends": {key: [] for key in tables["phrases"] if key.isascii() and is_everyday(key)},
     }
@@ -149,7 +139,8 @@ def dictionary_tables(
 def _merged(tables: Iterable[Table]) -> Table:
     merged, *others = tables
     for other in others:
-        merged = other | merged | {key: merged[key] + other[key] for key in merged.keys() & other.keys()}
+        shared = (key for key in merged.keys() & other.keys() if isinstance(other[key], list))
+        merged = other | merged | {key: merged[key] + other[key] for key in shared}
     return merged
 
 

@@ -1,5 +1,6 @@
 """The phrases that the reader knows in English: the pivot's names, and the lexicon's words and places."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -111,6 +112,20 @@ class Lexicon:
         """The form of the genre name that these words are, or nothing."""
         part = self.part(words) if words else None
         return part.genre if part else ""
+
+    def between(self, before: str, after: str) -> list[str]:
+        """The words that make a genre's name with these, each side run together."""
+        side, (forward, backward) = (before or after[::-1]), self._sorted_names
+        keys = forward if before else backward
+        found = keys[bisect_left(keys, side) : bisect_left(keys, side + "\U0010ffff")]
+        names = (key if before else key[::-1] for key in found)
+        middles = (name[len(before) : len(name) - len(after)] for name in names if name.endswith(after))
+        return [word for word in middles if word in self._name_words]
+
+    @cached_property
+    def _sorted_names(self) -> tuple[list[str], list[str]]:
+        names = [key for key in self.genres if " " not in key]
+        return sorted(names), sorted(name[::-1] for name in names)
 
     def knows(self, word: str) -> bool:
         """Whether the word is a phrase, or part of a genre's name."""
