@@ -61,10 +61,8 @@ class Guesser:
         is_plain = word.isascii()
         if is_plain and (read[place].changes or len(word) < _SHORTEST_SLIP):
             return
-        slips, may_be_loan = (
-            self._slips(word, 1) if is_plain else (),
-            not (is_plain and (known or is_english(word))),
-        )
+        slips = self._slips(word, 1) if is_plain else ()
+        may_be_loan = not is_plain or (any(each.changes for each in read) and not (known or is_english(word)))
         if not (slips or may_be_loan):
             return
         plain = ["".join(each for each in version.words if each != AND) for version in read]
