@@ -184,8 +184,9 @@ class Anchorer:
         for context in (meaning.seconds, [each.senses[0] for each in pending.context], others):
             if (place := self._paths.fittest(meaning.senses, context)) is not None:
                 return meaning._replace(senses=(meaning.senses[place],))
-        beside = self._heads(siblings(pending.tag))
-        votes = Counter(self._paths.fittest(meaning.senses, [genre]) for genre in beside)
+        votes: Counter[int | None] = Counter()
+        for genre, count in Counter(self._heads(siblings(pending.tag))).items():
+            votes[self._paths.fittest(meaning.senses, [genre])] += count
         for place, count in votes.most_common(1):
             if place is not None and count > 1 and count >= self._majority * votes.total():
                 return meaning._replace(senses=(meaning.senses[place],))
