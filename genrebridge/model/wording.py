@@ -20,6 +20,7 @@ _PLAIN = {
     Way.ALIKE: "closest by weight",
     Way.DECIDED: "your decision",
 }
+_NOT_BY_READING = (Way.DECIDED, Way.SAME_SOUND, Way.SAME_LINK)
 _FROM_START = {
     Way.BROADER: "suggests",
     Way.PARENT: "filed under",
@@ -37,7 +38,7 @@ def how(derivation: Derivation, tag: AnchoredTag, placement: Placement) -> str:
     meaning, route = placement.meaning, placement.routes[0]
     if route.by_alias:
         return "by an alternative label"
-    changes = meaning.term.changes if meaning and route.way not in (Way.DECIDED, Way.SAME_SOUND) else 0
+    changes = meaning.term.changes if meaning and route.way not in _NOT_BY_READING else 0
     change = changes_made(changes)[0] if changes & ~(Change.SPLIT | Change.INFLECTED) else ""
     if change and route.way in (Way.SAME_NAME, Way.SAME_GENRE):
         target = derivation.anchored_targets[route.target].reading

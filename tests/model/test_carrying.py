@@ -115,14 +115,14 @@ def redefined(bridge, name, genre=None, relation=Relation.CLOSE, **facts):
 
 
 @pytest.mark.parametrize("mapping", ["diffusion", "paper"])
-def test_a_target_tag_means_another_genre(mapping, tmp_path):
-    bridge = gb.Bridge.build(target=["Rock", "Jazz", "Blues", "Swing"], mapping=mapping)
-    redefined(bridge, "Swing", "reggae").save(tmp_path / "a.bridge")
+def test_a_target_tag_means_another_genre(mapping, small_pivot, tmp_path):
+    bridge = gb.Bridge.build(target=["Rock", "Pop", "Trap"], pivot=small_pivot, mapping=mapping)
+    redefined(bridge, "Trap", "House music").save(tmp_path / "a.bridge")
     decided = gb.Bridge.load(tmp_path / "a.bridge")
     for each in (decided, gb.Bridge.from_graph(decided.graph)):
-        assert each.translate("roots reggae", top=1)[0].tag == "Swing"
-        assert written(each, "Swing") == ["Swing"]
-    assert "Swing" not in written(bridge, "roots reggae")
+        assert each.translate("acid house", top=1)[0].tag == "Trap"
+        assert written(each, "Trap") == ["Trap"]
+    assert "Trap" not in written(bridge, "acid house")
 
 
 def test_a_target_tag_is_a_kind_of_a_genre_or_is_not_one():

@@ -49,7 +49,7 @@ def read_outline(
     try:
         entries = _read(source, partial(_read_table, system, columns, tag_column))
     except InputError as error:
-        if name in str(error):
+        if name in str(error) or str(error).startswith("cannot write"):
             raise
         raise InputError(f"cannot read {name}: {error}", error.offenders) from error
     if not entries:
