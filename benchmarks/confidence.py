@@ -28,10 +28,13 @@ EXPECTED = {
     "sideways": -1.0,
     "rival": -1.0,
     "company": -2.0,
+    "origins": 0.5,
+    "listed": 0.0,
+    "modified": 0.0,
     "translated": -0.3,
     "guessed": -1.0,
     "unknown-word": -0.5,
-    "ambiguous": -0.3,
+    "ambiguous": -0.7,
     "weak-head": -1.0,
 }
 PRECISION = 12.0

@@ -21,15 +21,19 @@ FEATURES = {
     "sideways": "The path leaves the genre's ancestors, or there is none.",
     "rival": "The runner-up's share of the best strength, squared, unless it is merely broader.",
     "company": "The share of the related genres along the path that go to other target tags.",
-    "translated": "Words were translated.",
+    "origins": "The share of the origins of the genres along the path that go to this target tag.",
+    "listed": "The target tag is broader, and lists several genres.",
+    "modified": "It is broader, and other words narrow the head in a way that the graph does not know.",
+    "translated": "Words were translated, and make no one name.",
     "guessed": "A word was corrected, sounded out, or known by its stem or ending.",
     "unknown-word": "A word is unknown.",
-    "ambiguous": "The head has several senses, and nothing settled which.",
+    "ambiguous": "The head's senses go to different target tags, and nothing settled which is meant.",
     "weak-head": "There is no head, or it is also a descriptor or a place.",
 }
 GUESSES = Change.CORRECTED | Change.SOUNDED | Change.INFLECTED | Change.COINED
 _UPWARD = SAME | {Way.BROADER, Way.CARRIED, Way.PARENT, Way.PLACE}
 _COMPANY = ("related", "neighbour", "distant-neighbour")
+_ORIGINS = ("origin",)
 _NEARLY_AS_NEAR = 0.999
 _MOST_LOGIT = 30
 
@@ -38,7 +42,7 @@ class Confidence:
     def __init__(self, derivation: Derivation, placer: Placer) -> None:
         self._derivation, self._placer, self._paths = derivation, placer, derivation.paths
         self._coefficients: Mapping[str, float] = derivation.parameters.numbers("confidence")
-        self._company: dict[str, list[int]] = {}
+        self._homes: dict[tuple[str, tuple[str, ...]], list[int]] = {}
         self._words: dict[int, frozenset[str]] = {}
 
     def of(self, placement: Placement) -> float:
@@ -61,7 +65,10 @@ class Confidence:
             found["same-genre"], found["same-name"] = 1, best.way in (Way.SAME_NAME, Way.SAME_LINK)
         else:
             found["distance"], found["sideways"] = -log(min(best.strength, 1)), best.way not in _UPWARD
-            found["company"] = self._company_elsewhere(best)
+            company, origins = (self._homes_beside(best, kinds) for kinds in (_COMPANY, _ORIGINS))
+            found["company"] = (len(company) - company.count(best.target)) / (len(company) + 1)
+            found["origins"] = origins.count(best.target) / (len(origins) + 1)
+            found["listed"] = len(self._derivation.anchored_targets[best.target].meanings) > 1
         if len(routes) > 1 and (rival := self._rival(routes)):
             found["rival"] = min(rival.strength / best.strength, 1) ** 2
         return found | self._of_reading(meaning, best) if meaning else found
@@ -69,11 +76,14 @@ class Confidence:
     def _of_reading(self, meaning: Meaning, best: Route) -> dict[str, float]:
         term, head = meaning.term, meaning.term.head
         found: dict[str, float] = {
-            "translated": bool(term.changes & Change.TRANSLATED),
+            "translated": bool(term.changes & Change.TRANSLATED) and not meaning.named,
+            "modified": bool(meaning.conditions) and best.way not in SAME,
             "guessed": bool(term.changes & GUESSES) or best.way is Way.SAME_SOUND,
         }
         if best.way not in (Way.SAME_NAME, Way.SAME_LINK, Way.SAME_SOUND):
-            found["unknown-word"], found["ambiguous"] = bool(term.unknown), len(meaning.senses) > 1
+            found["unknown-word"] = bool(term.unknown)
+            if len(meaning.senses) > 1:
+                found["ambiguous"] = len(set(map(self._placer.home, meaning.senses))) > 1
             is_weak = not head or bool(
                 head.roles & (Role.SETTING if meaning.named else Role.DESCRIPTOR | Role.PLACE)
             )
@@ -95,18 +105,19 @@ class Confidence:
         others = (route for route in routes[1:] if not (route.path and route.path.end in above))
         return next((route for route in others if route.way is not Way.PLACE or best.way is Way.PLACE), None)
 
-    def _company_elsewhere(self, route: Route) -> float:
+    def _homes_beside(self, route: Route, kinds: tuple[str, ...]) -> list[int]:
+        """Where the genres go that edges of these kinds lead to from the route's path."""
         homes: list[int] = []
         path = route.path.before if route.path and route.way is not Way.CARRIED else None
         while path:
-            if (known := self._company.get(path.end)) is None:
+            if (known := self._homes.get((path.end, kinds))) is None:
                 beside = (
-                    self._placer.home(end) for end, kind, _ in self._paths.steps(path.end) if kind in _COMPANY
+                    self._placer.home(end) for end, kind, _ in self._paths.steps(path.end) if kind in kinds
                 )
-                known = self._company[path.end] = [home for home in beside if home is not None]
+                known = self._homes[path.end, kinds] = [home for home in beside if home is not None]
             homes += known
             path = path.before
-        return (len(homes) - homes.count(route.target)) / (len(homes) + 1)
+        return homes
 
     def _words_of(self, target: int) -> frozenset[str]:
         if target not in self._words:
