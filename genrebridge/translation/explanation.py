@@ -8,7 +8,7 @@ import numpy as np
 
 from genrebridge.mapper.anchored import Anchor, AnchoredTag
 from genrebridge.mapper.paths import Path
-from genrebridge.mapper.placing import Route
+from genrebridge.mapper.placing import Route, Way
 from genrebridge.mapper.reading.terms import Part, Role, Term
 from genrebridge.model.cooccurrence import Counts
 from genrebridge.model.decisions import NO_MATCH, REJECTED, STRENGTHS
@@ -178,7 +178,7 @@ class Explainer:
     def _routes(self, source: AnchoredTag) -> dict[int, Route]:
         placements = (*self._model.placer.place(source), *self._model.answerer.placements([source])[0])
         found = (route for term in placements for each in reversed(term) for route in each.routes)
-        return {route.target: route for route in found if route.path}
+        return {route.target: route for route in found if route.path or route.way is Way.CARRIED}
 
     def _steps(self, source: AnchoredTag, target: AnchoredTag, route: Route | None) -> tuple[Step, ...]:
         """The matcher's path. Where it needed none, the strongest of those that the anchors spread along."""

@@ -51,6 +51,7 @@ def align(source, target, pivot=None, **options):
     ("tag", "target", "expected"),
     [
         ("hiphop", ["Hip-Hop", "Pop"], ["exact Hip-Hop"]),
+        ("punk music", ["Punk"], ["exact Punk"]),
         ("rap", ["Hip-Hop"], ["close Hip-Hop"]),  # a shared redirect is no equivalence
         ("classic rock", ["Rock"], ["broad Rock"]),
         ("funeral doom metal", ["Metal", "Rock", "Jazz"], ["broad Metal"]),  # the nearest only
@@ -131,6 +132,7 @@ def test_the_headings_of_a_thesaurus(label, target, expected):
         ('"tarantina"@it', '"tarantine"@it', "close"),
         ('"work song"@en, "chant de travail"@fr', '"Arbeitslied"@de, "Chant de travail"@fr', "exact"),
         ('"Частушка"@ru', '"частушка"', "exact"),
+        ('"vocalise"@fr, "vocalizzo"@it', '"musique vocale"@fr', "close"),
         ('"lamento"@it', '"mento"@fr', None),
     ],
 )

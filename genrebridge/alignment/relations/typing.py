@@ -1,6 +1,6 @@
 """The SKOS relation that a route stands for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from genrebridge.alignment.formats.pairs import Relation
 from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
@@ -9,7 +9,8 @@ from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.paths import Path
 from genrebridge.mapper.placing import SAME, Placement, Route, Way
 from genrebridge.mapper.reading.terms import Role
-from genrebridge.text.words import basic_words, singular
+from genrebridge.model.confidence import GUESSES
+from genrebridge.text.words import basic_words, form_of, singular
 
 _UPWARD = (Way.BROADER, Way.PARENT, Way.PLACE, Way.WORD, Way.CARRIED)
 _NOT_BELOW = SAME.union(_UPWARD)
@@ -87,17 +88,36 @@ class Typer:
                 and (source.reading.whole or target.reading.whole)
             ):
                 return Relation.BROAD if _is_list(target) else Relation.NARROW  # `pop rock` and `Pop/Rock`
-            return Relation.EXACT
+            is_guess = route.strength == SAME_FORM and not (source.named and target.named)
+            return (
+                Relation.CLOSE if is_guess and not self._share_sure_name(source, target) else Relation.EXACT
+            )
         if meaning and _is_qualified(meaning):
             return Relation.BROAD
         if _rests_on_alias(source) or _rests_on_alias(target):
             return Relation.CLOSE
         both = [each for each in (meaning, target.meaning) if each]
         forms = {each.term.head_form for each in both}
-        is_redirect = len(forms) > 1 and any(
-            self._derivation.names.of_form[form].is_redirect for form in forms
+        is_redirect = (
+            len(forms) > 1
+            and any(self._derivation.names.of_form[form].is_redirect for form in forms)
+            and not self._share_sure_name(source, target)
         )
         return Relation.CLOSE if is_redirect or any(len(each.senses) > 1 for each in both) else Relation.EXACT
+
+    def _share_sure_name(self, source: AnchoredTag, target: AnchoredTag) -> bool:
+        """Whether two preferred labels agree with no word guessed. `vocalise` only looks like `vocal`."""
+        return not set(self._sure_names(source)).isdisjoint(self._sure_names(target))
+
+    def _sure_names(self, tag: AnchoredTag) -> Iterator[str]:
+        reader = self._derivation.reader
+        for text, language, _ in (label for label in tag.tag.labels if label.preferred):
+            words = basic_words(text.partition("(")[0])
+            stems = [singular(word) for word in words if not reader.lexicon.roles(word) & Role.FILLER]
+            yield form_of(stems or words)
+            reading = reader.read(text, language)
+            if not any(term.changes & GUESSES for term in reading.terms):
+                yield form_of(map(singular, reading.form.split()))
 
     def _by_alias(self, source: AnchoredTag, target: AnchoredTag) -> Relation:
         """Thesauri file narrower terms among their alternative labels. The pivot may tell the two apart."""
