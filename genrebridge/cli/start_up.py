@@ -13,7 +13,7 @@ _UNUSED_BY_NUMPY = ("f2py", "testing", "polynomial")
 
 
 def set_up_process() -> None:
-    gc.set_threshold(200_000)  # a build makes many small objects and no cycles
+    gc.set_threshold(1_000_000)  # a build makes many small objects and no cycles
     atexit.register(gc.freeze)  # and the last collection would only delay the exit
     # Typer checks options with pydantic, which would search every installed package for plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")

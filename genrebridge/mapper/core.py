@@ -1,6 +1,8 @@
 """The knowledge that comes with the package. It is derived once, and kept in the user's cache."""
 
+import logging
 import os
+import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
@@ -83,6 +85,8 @@ def _cached(name: str, derive: Callable[[], Members]) -> Members:
     path = cache_folder() / f"{name}-{_fingerprint()}.knowledge"
     with suppress(InputError), _CACHED.read(path) as archive:
         return archive.members("")
+    if sys.stderr and sys.stderr.isatty():
+        _say_why_it_is_slow()
     with collector_paused():
         members = derive()
     with suppress(OSError, InputError):
@@ -91,6 +95,11 @@ def _cached(name: str, derive: Callable[[], Members]) -> Members:
         for old in sorted(path.parent.glob("*.knowledge"), key=os.path.getmtime)[:-_MOST_KEPT]:
             old.unlink()
     return members
+
+
+@cache
+def _say_why_it_is_slow() -> None:
+    logging.getLogger("genrebridge").warning("indexing the genre graph: it takes a few seconds, once")
 
 
 @cache

@@ -71,7 +71,7 @@ def study_pivot(nquads: bytes, lexicon_members: Members, mapping: str) -> Knowle
         "graph.nq": nquads,
         "mapping.json": mapping,
         "index.nq": to_nquads(FORMS_GRAPH, index),
-        "forms.nq": to_nquads(FORMS_GRAPH, (quad.triple for quad in graph.quads(FORMS_GRAPH))),
+        "forms.nq": graph.nquads_of(FORMS_GRAPH),
         "names.json": {name: getattr(lexicon, name) for name in ("genres", "heads", "joined", "name_words")},
         "splitter.json": [sorted(splitter.words), sorted(splitter.rare), splitter.compounds],
         "words.json": _holders(labels, splitter, lexicon),

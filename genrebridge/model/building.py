@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from genrebridge.collector import collector_paused
 from genrebridge.files import is_path
 from genrebridge.mapper.core import core_knowledge, core_lexicon, knowledge_of
 from genrebridge.mapper.knowledge import Knowledge
@@ -18,6 +19,7 @@ Named = tuple[str, VocabularySource]
 MaybeNamed = tuple[str | None, VocabularySource]
 
 
+@collector_paused()
 def build_model(
     sources: Sequence[Named],
     target: Named,

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from genrebridge.archive import Archive, ArchiveFormat, Member
+from genrebridge.collector import collector_paused
 from genrebridge.files import PathLike
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.knowledge import Knowledge
@@ -22,6 +23,7 @@ _QUADS = "graph.nq"
 _KNOWLEDGE = "knowledge/"
 
 
+@collector_paused()
 def save_model(model: Model, path: PathLike) -> None:
     derivation = model.derivation
     documents: dict[str, Any] = {
@@ -51,6 +53,7 @@ def save_model(model: Model, path: PathLike) -> None:
     BRIDGE.write(path, manifest, members)
 
 
+@collector_paused()
 def load_model(path: PathLike) -> Model:
     """Open a bridge. Its quads are parsed only when something asks for the graph."""
     with BRIDGE.read(path) as archive:

@@ -82,6 +82,12 @@ class Graph:
             dump = cast(bytes, self._loaded.dump(format=RdfFormat.N_QUADS))
         return b"".join(sorted(dump.splitlines(keepends=True)))
 
+    def nquads_of(self, graph: str) -> bytes:
+        """One named graph as sorted N-Quads."""
+        with self._lock:
+            dump = cast(bytes, self._loaded.dump(format=RdfFormat.N_TRIPLES, from_graph=NamedNode(graph)))
+        return b"".join(sorted(dump.replace(b" .\n", f" <{graph}> .\n".encode()).splitlines(keepends=True)))
+
     def to_store(self) -> Store:
         """A copy that the caller may query and change."""
         store = Store()

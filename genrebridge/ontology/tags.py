@@ -132,8 +132,11 @@ def is_english(language: str) -> bool:
     return language.partition("-")[0] in ("", "en")
 
 
-def main_label(labels: Iterable[Label], usual_language: str = "") -> str:
+def main_label(labels: Sequence[Label], usual_language: str = "") -> str:
     """The label to show: a preferred one, in English, with no language, or in the vocabulary's usual one."""
+
+    if len(labels) == 1:
+        return labels[0].text
 
     def rank(label: Label) -> tuple[object, ...]:
         language = label.language
@@ -268,9 +271,8 @@ def _vocabulary(system: str, facts: Mapping[str, Mapping[Any, list[Any]]]) -> tu
     main = {iri: main_label(each, usual).strip() for iri, each in labels.items()}
 
     def values(iri: str, predicate: object) -> tuple[str, ...]:
-        return tuple(
-            sorted((value.value for value in facts[iri].get(predicate, ())), key=lambda v: (len(v), v))
-        )
+        stated = facts[iri].get(predicate)
+        return tuple(sorted((value.value for value in stated), key=lambda v: (len(v), v))) if stated else ()
 
     parents = {iri: tuple(p for p in values(iri, skos.broader) if p in facts and p != iri) for iri in facts}
     names = _unique_names(main, parents, {iri: paths[0] for iri in facts if (paths := values(iri, gb.path))})

@@ -43,6 +43,10 @@ def read_vocabulary(name: str, source: VocabularySource, tag_column: str | None 
     """The content of the named graph for the vocabulary `name`."""
     if isinstance(source, str) and source in TAXONOMIES:
         source = taxonomy_path(source)
+    if isinstance(source, str) and source == "core":  # it is plain SKOS already
+        core = core_triples()
+        concepts = (each.subject for each in core if each.object == skos.Concept)
+        return [*core, *_membership(name, concepts)]
     triples = _triples(source)
     if triples is None:
         return list(outline_statements(name, read_outline(source, name, tag_column=tag_column)))
@@ -57,8 +61,13 @@ def scheme_statements(name: str, triples: list[Triple], origin: str) -> Iterator
         if triple.predicate not in _RESTATED and (triple.predicate != skos.inScheme or triple.object != own):
             yield triple
     yield from scheme.statements()
+    yield from _membership(name, scheme.preferred)
+
+
+def _membership(name: str, concepts: Iterable[object]) -> Iterator[Statement]:
+    own = NamedNode(vocabulary_iri(name))
     yield own, rdf.type, skos.ConceptScheme
-    for concept in scheme.preferred:
+    for concept in concepts:
         yield concept, skos.inScheme, own
 
 
@@ -102,8 +111,6 @@ def _triples(source: VocabularySource) -> list[Triple] | None:
         return triples_of(source) if is_rdflib_graph(source) else jskos_triples(source)
     if source == "id3v1":
         return id3_triples()
-    if source == "core":
-        return core_triples()
     if source == "families":
         return _families()
     if _is_url(source):

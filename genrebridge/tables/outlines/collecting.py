@@ -123,7 +123,10 @@ class Collector:
                 home[place] = at_path[path]
             else:
                 id = min((row.id for row in self._said[place].rows if row.id), default="")
-                is_slug = fold_name(id) in ("", fold_name(path[-1]))  # it says no more than the label
+                is_slug = not id or fold_name(id) in (
+                    "",
+                    fold_name(path[-1]),
+                )  # it says no more than the label
                 home[place] = place if is_slug else first.setdefault((id, path[-1]), place)
         if len(set(home.values())) > MAX_CONCEPTS:
             raise too_large()
