@@ -18,6 +18,7 @@ RUNS = (
     ("server",),
     ("page",),
     ("discovery",),
+    ("discovery", "--quality"),
     ("search",),
     ("core_agreement",),
     ("quality",),

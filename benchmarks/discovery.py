@@ -1,8 +1,8 @@
 """Discovery: the quality tables, building and searching the cal10k index, and the logistic combiners."""
 
+import argparse
 import statistics
 import subprocess
-import sys
 import tempfile
 from dataclasses import replace
 from functools import partial
@@ -142,12 +142,18 @@ def combiner_speed(name: str) -> None:
     print_table(title, ["Model", "Fit", "Faster than the best loop", "Objective"], rows)
 
 
-def main(name: str = "cal10k") -> None:
-    index_speed(name)
-    combiner_speed(name)
-    quality()
-    pooling(name)
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("name", nargs="?", choices=EVIDENCE, default="cal10k")
+    parser.add_argument("--quality", action="store_true", help="the quality tables, and not the timings")
+    asked = parser.parse_args()
+    if asked.quality:
+        quality()
+        pooling(asked.name)
+    else:
+        index_speed(asked.name)
+        combiner_speed(asked.name)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

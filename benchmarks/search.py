@@ -21,6 +21,7 @@ from genrebridge.learners.metrics import rank_items
 QUERIES_A_FOLD = 200
 LEAST_RELEVANT = 5  # held-out items that have both labels
 TOP = 10
+_LEAD = "Our lead over the mean, query by query"
 
 
 class Documents:
@@ -84,14 +85,12 @@ def measure(name: str) -> None:
             precisions = rank_items(relevant.T, scores.T).precision_at(TOP)
             gains = [ndcg_score([true], [row], k=TOP) for true, row in zip(relevant, scores, strict=True)]
             figures[method] += zip(precisions, gains, strict=True)
+    ours, means, *_ = map(np.array, figures.values())
     rows = [
-        [
-            method,
-            *(f"{each.mean():.3f} ± {each.std() / np.sqrt(len(each)):.3f}" for each in np.array(values).T),
-        ]
-        for method, values in figures.items()
+        [method, *(f"{each.mean():.3f} ± {each.std() / np.sqrt(len(each)):.3f}" for each in values.T)]
+        for method, values in (*((m, np.array(v)) for m, v in figures.items()), (_LEAD, ours - means))
     ]
-    print_table(f"{name}: {len(figures['Random']):,} queries", ["Method", "10-Prec", "nDCG@10"], rows)
+    print_table(f"{name}: {len(ours):,} queries", ["Method", "10-Prec", "nDCG@10"], rows)
 
 
 if __name__ == "__main__":

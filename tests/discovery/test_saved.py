@@ -39,6 +39,12 @@ def test_version_1_keeps_its_scores(old):
         assert means == pytest.approx(expected[query], abs=1e-6)
 
 
+def test_an_index_of_release_0_1_0_keeps_its_scores():
+    index = Index.load(SAVED / "release-0.1.0.index")
+    for query, expected in recorded("release-0.1.0").items():
+        assert {item: scores(index, query)[item] for item in expected} == pytest.approx(expected, abs=1e-6)
+
+
 def test_version_1_answers_the_new_kinds_of_query(old):
     assert old.search("entspannter Blues", unlabelled=True)[0].artist == "Willow Ferry"
     assert len(old.search("like Cotton Moon", top=99, unlabelled=True)) == 12

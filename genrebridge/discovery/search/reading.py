@@ -151,7 +151,8 @@ class QueryReader:
             return whole
         parts = [self._condition(*half, denied=denied) for half in halves]
         both = joined([each for each in parts if each], needs_all=True)
-        if whole is None or sense.fit is Fit.BROADER:  # the halves say more than a genre above them
+        # The halves say more than a genre above them, or than one of them: `indie alternative rock`.
+        if whole is None or sense.fit is Fit.BROADER or any(_is_whole(each, sense) for _, each in halves):
             return both
         weight = self._second_reading if sense.fit is Fit.EXACT else 1
         return Joint((whole, Joint((both,), needs_all=True, weight=weight)), needs_all=False)
@@ -162,7 +163,7 @@ class QueryReader:
         for halves in self._phrases.halves(part) if part.genre else ():
             first, last = read = [(half, self._widener.of(half)) for half in halves]
             # `punk rock` is the label `punk`, and not that label and rock.
-            if sense.fit is Fit.EXACT and any(each.tags.keys() == sense.tags.keys() for _, each in read):
+            if any(_is_whole(one[1], sense) and not _adds(other, sense) for one, other in (read, read[::-1])):
                 continue
             # The genre comes first only before a word that is none: `techno hypnotic`.
             for (word, label), (head, genre) in [(first, last)] if last[0].genre else [(last, first)]:
@@ -190,6 +191,16 @@ class QueryReader:
 
 def _is_phrase(item: _Read | Mark) -> bool:
     return not isinstance(item, Mark)
+
+
+def _is_whole(half: Sense, whole: Sense) -> bool:
+    return whole.fit is Fit.EXACT and half.tags.keys() == whole.tags.keys()
+
+
+def _adds(half: _Read, whole: Sense) -> bool:
+    """Whether a half is a genre among the labels that the whole is no kind of."""
+    part, sense = half
+    return bool(part.genre) and sense.fit is Fit.EXACT and next(iter(whole.tags)) not in sense.tags
 
 
 def _term(text: str, sense: Sense, *, denied: bool) -> Term | None:
