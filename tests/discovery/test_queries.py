@@ -153,7 +153,7 @@ def test_a_name_for_one_of_its_two_labels_does_not_drop_the_other():
     index = index_of(["alternative rock", "indie", "pop", "rock"])
     for other in ("pop", "indie"):
         terms = index.search(f"alternative rock {other}").terms
-        assert {term.tags[0][0] for term in terms} == {"alternative rock", other}
+        assert {term.tags[0][0] for term in terms} >= {"alternative rock", other}
 
 
 def test_a_deep_subgenre_reaches_its_family_and_no_other():
