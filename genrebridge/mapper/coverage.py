@@ -94,7 +94,9 @@ class Coverage:
 
     def _with_head(self, meaning: Meaning, cover: Cover) -> Iterator[tuple[str, Cover]]:
         shares, term = self._shares, meaning.term
-        share = shares["misfiled"] if meaning.rule is Rule.PARENT else 1
+        share = (
+            shares["misfiled"] if meaning.rule is Rule.PARENT else shares["in-list"] * shares["with-brackets"]
+        )
         yield from (
             (genre, cover._replace(strength=cover.strength * share, is_exact=False))
             for genre in meaning.listed

@@ -38,7 +38,7 @@ class TermMeanings:
             return Meaning(term, Rule.LABEL, senses, not term.roles & Role.CATCH_ALL)
         # The word of a place, or of a qualifier, may complete a name too: `UK drill`, `early jazz`.
         for part in others if senses else ():
-            if narrower := self._narrower(senses, part):
+            if narrower := self._narrower(senses, part) or self._in_one_line(senses, part):
                 self._names.ask_subgenres(narrower)
                 senses, others = narrower, tuple(each for each in others if each is not part)
         listed = (
@@ -95,6 +95,18 @@ class TermMeanings:
             if sense in above(each)
         )
         return tuple(each for each in dict.fromkeys(found) if each not in senses)
+
+    def _in_one_line(self, senses: Sequence[str], part: Part) -> tuple[str, ...]:
+        """Where the part names a genre under or above the head, the lower of the two: `Classical: Orchestral`."""
+        if not part.genre or part.place:
+            return ()
+        above, genres = self._paths.above, self._names.of_form[part.genre].genres
+        lower = (genre for genre in genres if genre not in senses and senses[0] in above(genre))
+        if not part.roles & Role.MANNER or len(genres) == 1:
+            return tuple(lower)[:1] or tuple(
+                sense for sense in senses if genres and genres[0] in above(sense)
+            )
+        return ()
 
     def _suggested(self, part: Part) -> tuple[str, ...]:
         named = self._names.of_form

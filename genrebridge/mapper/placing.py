@@ -123,8 +123,8 @@ class Placer:
             for meaning in tag.meanings
         ]
         for term in terms:
-            if len(term) > 1:  # the senses that the target has a place for come first
-                term.sort(key=lambda each: not each.routes or each.routes[0].way in _SIDEWAYS)
+            if len(term) > 1:
+                term.sort(key=_remoteness)
         if same:
             others = [route for term in terms for placement in term for route in placement.routes]
             meaning = tag.meaning
@@ -356,6 +356,13 @@ class Placer:
             if end != path.end and path.end in self._paths.above(end):
                 return [route, *routes[:place], *routes[place + 1 :]]
         return routes
+
+
+def _remoteness(placement: Placement) -> int:
+    """A sense that the target has a tag for comes first, and then one that it has a broader tag for."""
+    if not placement.routes or (route := placement.routes[0]).way in _SIDEWAYS:
+        return 2
+    return int(route.way is Way.SECOND or bool(route.path and route.path.steps))
 
 
 def _climbs(meaning: Meaning) -> bool:

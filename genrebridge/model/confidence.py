@@ -25,7 +25,7 @@ FEATURES = {
     "listed": "The target tag is broader, and lists several genres.",
     "modified": "It is broader, and other words narrow the head in a way that the graph does not know.",
     "translated": "Words were translated, and make no one name.",
-    "guessed": "A word was corrected, sounded out, or known by its stem or ending.",
+    "guessed": "A word was corrected, sounded out, known by its stem or ending, or taken in a rarer sense.",
     "unknown-word": "A word is unknown.",
     "ambiguous": "The head's senses go to different target tags, and nothing settled which is meant.",
     "weak-head": "There is no head, or it is also a descriptor or a place.",
@@ -58,20 +58,26 @@ class Confidence:
 
     def features(self, placement: Placement) -> dict[str, float]:
         """The features of the placement's first route. Those that are left out are zero."""
-        meaning, _, routes = placement
+        meaning, sense, routes = placement
         best = routes[0]
         found = {"bias": 1.0}
         if best.way in SAME:
             found["same-genre"], found["same-name"] = 1, best.way in (Way.SAME_NAME, Way.SAME_LINK)
         else:
             found["distance"], found["sideways"] = -log(min(best.strength, 1)), best.way not in _UPWARD
+        if best.way in _UPWARD and best.way not in SAME:
             company, origins = (self._homes_beside(best, kinds) for kinds in (_COMPANY, _ORIGINS))
             found["company"] = (len(company) - company.count(best.target)) / (len(company) + 1)
             found["origins"] = origins.count(best.target) / (len(origins) + 1)
             found["listed"] = len(self._derivation.anchored_targets[best.target].meanings) > 1
         if len(routes) > 1 and (rival := self._rival(routes)):
             found["rival"] = min(rival.strength / best.strength, 1) ** 2
-        return found | self._of_reading(meaning, best) if meaning else found
+        if not meaning:
+            return found
+        found |= self._of_reading(meaning, best)
+        if found.get("ambiguous") and sense != meaning.senses[0] and best.path and best.path.steps:
+            found["guessed"] = True
+        return found
 
     def _of_reading(self, meaning: Meaning, best: Route) -> dict[str, float]:
         term, head = meaning.term, meaning.term.head

@@ -48,8 +48,10 @@ class Lexicon:
         forms: dict[str, str] = {}
         for name, words in bare.items():
             # `early music` needs both its words, though `house music` does not.
-            if len(words) == 1 and words[0] not in heads and self._has_other_use(words[0], endings[words[0]]):
-                words = bare[name] = spelled[name]
+            if len(words) == 1 and words[0] not in heads:
+                is_taken = words[0] in self.genres and self.roles(words[0]) & Role.MANNER  # `minimal music`
+                if is_taken or self._has_other_use(words[0], endings[words[0]]):
+                    words = bare[name] = spelled[name]
             if words:
                 form = self.genres.get("".join(words)) or form_of(words)
                 if form in self.genres and "".join(words) not in self.genres:  # `jazz rock`, then `rock jazz`

@@ -115,7 +115,13 @@ class Reader:
         shared, lender = list(items), ""
         for place in reversed(range(len(items))):
             own = without_brackets(items[place])[0].strip()
-            if lender and (completed := self._with_head(own, lender, language, closely=closely)):
+            # After a name of its own, a genre is one too: `Hard Dance / Hardcore / Neo Rave`.
+            is_listed = not closely and place > 0 and " " in items[place - 1] and self.names_genre(own)
+            if (
+                lender
+                and not is_listed
+                and (completed := self._with_head(own, lender, language, closely=closely))
+            ):
                 shared[place] = completed + items[place].removeprefix(own)
             elif self._endings(own, language):
                 lender = own
@@ -128,7 +134,8 @@ class Reader:
             )
             if shared[place] == items[place] and own_term.head and not own_term.others and both.head:
                 is_placed = len(both.others) == len(both.places) == 1 or (closely and is_modified)
-                if is_placed or (not both.others and both.head != own_term.head and " " not in items[place]):
+                is_name = not both.others and both.head != own_term.head and " " not in items[place]
+                if (is_placed or is_name) and both.form != self._term(items[0], language).form:
                     shared[place] = f"{first[0]} {items[place]}"
         return shared
 
