@@ -74,7 +74,7 @@ def main(arguments: list[str] | None = None) -> None:
     """Exit with 0 when done, 1 on bad input and 2 on bad usage."""
     if arguments is None:
         arguments = sys.argv[1:]
-        set_up_process()
+        set_up_process(next(iter(arguments), ""))
     try:
         with separate_run():
             make_app(arguments)(arguments, prog_name="genrebridge")

@@ -9,14 +9,17 @@ import signal
 import sys
 from importlib.util import LazyLoader, find_spec, module_from_spec
 
+_WITH_SMALL_PRODUCTS = ("translate", "build", "explain", "retag")
 _UNUSED_BY_NUMPY = ("f2py", "testing", "polynomial")
 
 
-def set_up_process() -> None:
+def set_up_process(command: str) -> None:
     gc.set_threshold(1_000_000)  # a build makes many small objects and no cycles
     atexit.register(gc.freeze)  # and the last collection would only delay the exit
     # Typer checks options with pydantic, which would search every installed package for plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    if command in _WITH_SMALL_PRODUCTS:  # where the threads of BLAS would only spin, beside our own
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe or a file gets UTF-8, whatever the code page
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     logging.basicConfig(format="%(message)s")

@@ -100,8 +100,8 @@ def kept_as_target(model: Model, piece: Piece, answers: Answers) -> Answer | Non
 class TagBook:
     """Safe to share among threads. Rows of scores are kept up to a bound; the rest is the caller's to bound."""
 
-    def __init__(self, model: Model) -> None:
-        self._model = model
+    def __init__(self, model: Model, *, for_assigning: bool = True) -> None:
+        self._model, self._for_assigning = model, for_assigning
         self.entries: dict[str, Entry] = {}
         self._with_rows: list[Entry] = []
         self.most_rows = max(
@@ -159,7 +159,11 @@ class TagBook:
             if tag.iri not in entries
         }
         anchored = model.anchored(new.values())
-        entries.update(zip(new, map(Entry, anchored, model.answers(anchored)), strict=True))
+        entries.update(
+            zip(
+                new, map(Entry, anchored, model.answers(anchored, with_near=self._for_assigning)), strict=True
+            )
+        )
         return [
             Lookup(
                 tuple((entries[tag.iri], weight) for tag, weight in matches(pieces)),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +19,10 @@ from genrebridge.translation.tag_book import TagBook, flattened
 _BLOCK_CELLS = 1 << 18  # items times target tags, scored in one step
 _TABLE_CELLS = 1 << 22  # source tags times target tags, held at one time
 _MOST_BY_INSERTION = 64
+_MOST_REMEMBERED = 1 << 15
 
 Positions = NDArray[np.intp]
+_Assigned = tuple[list[Answer], Sequence[float]]  # an item's answers, and their scores if any are wanted
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Ranker:
         self._model, self._book, self._with_scores = model, book, with_scores
         self.assigner = Assigner(model, select) if isinstance(select, AssignOptions) else None
         self._top = None if isinstance(select, AssignOptions) else select
+        self._remembered: dict[tuple[int, ...], _Assigned] = {}
         self._size = len(model.derivation.targets)
 
     def rank(self, texts: Sparse, lookups: Lookups) -> Ranked:
@@ -72,34 +75,46 @@ class Ranker:
     def _assigned(
         self, sets: NDArray[np.int32], texts: Sparse, lookups: Lookups, assigner: Assigner
     ) -> Ranked:
+        """Equal items recur from chunk to chunk, so the results of the first ones are kept."""
+        codes, spans = texts.indices.tolist(), pairwise(texts.indptr.tolist())
+        is_plain = (texts.data == 1).all()
+        keys = [tuple(codes[start:end]) for start, end in spans] if is_plain else []
+        known = [self._remembered.get(key) for key in keys] or [None] * texts.shape[0]
+        new = [place for place, each in enumerate(known) if each is None]
+        fresh = list(self._assign(texts[new], lookups, assigner)) if new else []
+        if keys and len(self._remembered) < _MOST_REMEMBERED:
+            self._remembered.update(zip(map(keys.__getitem__, new), fresh, strict=True))
+        remaining = iter(fresh)
+        found = [each or next(remaining) for each in known]
+        answers = [answer for each, _ in found for answer in each]
+        counts = np.array([len(each) for each, _ in found], np.intp)
+        translated = np.array([bool(each) and each is not assigner.fallback for each, _ in found], bool)
+        scores = np.array([score for _, each in found for score in each], np.float32)
+        targets = np.array([answer.target for answer in answers], np.intp)
+        return Ranked(sets, np.r_[0, counts.cumsum()], targets, scores, translated, answers)
+
+    def _assign(self, texts: Sparse, lookups: Lookups, assigner: Assigner) -> Iterator[_Assigned]:
         typed = [lookups[code] for code in texts.indices.tolist()]
         weights = None if (texts.data == 1).all() else texts.data.tolist()
         spans = pairwise(texts.indptr.tolist())
-        found: list[list[Answer]] = []
-        scores = [np.zeros(0, np.float32)]
 
         def assign(scored: Sequence[Scored]) -> list[list[Answer]]:
-            block = [
+            return [
                 assigner.assign(*flattened(typed[start:end], weights and weights[start:end]), each)
                 for each, (start, end) in zip(scored, spans, strict=False)
             ]
-            found.extend(block)
-            return block
 
         if not (self._with_scores or assigner.needs_scores):
-            assign([()] * texts.shape[0])
-        for values in self._values(texts, lookups) if not found else ():
+            yield from ((answers, ()) for answers in assign([()] * texts.shape[0]))
+            return
+        for values in self._values(texts, lookups):
             block = assign(assigner.scored(values) if assigner.needs_scores else [()] * len(values))
             rows = np.repeat(np.arange(len(block)), list(map(len, block)))
-            scores.append(self._model.scorer.scores(values[rows, [a.target for each in block for a in each]]))
-        answers, counts = (
-            [answer for each in found for answer in each],
-            np.array(list(map(len, found)), np.intp),
-        )
-        translated = np.array([bool(each) and each is not assigner.fallback for each in found], bool)
-        kept = np.concatenate(scores) * np.repeat(translated, counts) if len(scores) > 1 else scores[0]
-        targets = np.array([answer.target for answer in answers], np.intp)
-        return Ranked(sets, np.r_[0, counts.cumsum()], targets, kept, translated, answers)
+            chosen = values[rows, [answer.target for each in block for answer in each]]
+            scores = iter(self._model.scorer.scores(chosen).tolist())
+            for answers in block:
+                own = list(islice(scores, len(answers)))
+                yield answers, [0.0] * len(own) if answers is assigner.fallback else own
 
     def _best(self, sets: NDArray[np.int32], texts: Sparse, lookups: Lookups) -> Ranked:
         scorer, top = self._model.scorer, self._top

@@ -58,7 +58,8 @@ class CatalogueRun:
         self._model, self._source, self._options = model, source, options
         self._progress = progress or (lambda stage, done, total: None)
         self._texts = TextCodes()
-        self._book = TextBook(model, _source_system(model, source, options.system))
+        system = _source_system(model, source, options.system)
+        self._book = TextBook(model, system, for_assigning=isinstance(options.select, AssignOptions))
         self._ranker = Ranker(model, self._book.tags, options.select, with_scores=options.add_column is None)
         assigner = self._ranker.assigner
         self._notes = Notes(model, self._book, assigner.least if assigner else least_confidence(model, None))

@@ -23,8 +23,8 @@ class TextBook:
     One in a system that the bridge lacks is looked up in all sources.
     """
 
-    def __init__(self, model: Model, system: str | None) -> None:
-        self.tags = TagBook(model)
+    def __init__(self, model: Model, system: str | None, *, for_assigning: bool = True) -> None:
+        self.tags = TagBook(model, for_assigning=for_assigning)
         self.texts: list[Text] = []
         self.is_held = np.zeros(0, bool)
         self._held: dict[int, Lookup] = {}
