@@ -39,8 +39,9 @@ def agreement() -> None:
             scores = (
                 f"{s.precision:.2f} / {s.recall:.2f} / {s.f1:.3f}" for s in (result.exact, result.baseline)
             )
-            rows.append([name, label, *scores])
-    header = ["Target", "Pivot", "genrebridge", "Exact-label baseline"]
+            anchored = sum(bool(tag.anchors) for tag in bridge.model.anchored(bridge.source_tags))
+            rows.append([name, label, anchored, *scores])
+    header = ["Target", "Pivot", "Terms anchored", "genrebridge", "Exact-label baseline"]
     print_table("Exact matches from IAML (precision / recall / F1)", header, rows)
 
 

@@ -121,7 +121,9 @@ class Reaches:
     def _stops(self, route: Route, reach: Reach) -> bool:
         if route.way is Way.BROADER and self._is_narrower(route, reach):
             return True
-        return route.strength >= reach.strength and not self._is_narrower(reach, route)
+        # A decision on a second parent must be nearer, and not just narrower: `ambient house` stays with house.
+        is_aside = reach.path and any(stop.kind == "second-parent" for stop in reach.path.stops())
+        return route.strength >= reach.strength and bool(is_aside or not self._is_narrower(reach, route))
 
     def _is_narrower(self, one: Reach | Route, other: Reach | Route) -> bool:
         """Whether one ends at a kind of the other's genre, and is not far weaker."""

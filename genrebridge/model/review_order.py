@@ -13,6 +13,8 @@ from genrebridge.model.carrying import Reaches, built_on, first_senses
 from genrebridge.model.decisions import NO_MATCH, accepted_targets
 from genrebridge.model.model import Model
 from genrebridge.ontology.tags import Tag, unlisted_tag
+from genrebridge.text.labels import folded
+from genrebridge.text.words import basic_words
 
 _LEAST_COMPOUNDS = 2  # for a head to be offered
 
@@ -178,14 +180,22 @@ class ReviewOrder:
         anchored, own, _ = self._entries[at]
         if (own and own.way in SAME) or any(meaning.term.changes for meaning in anchored.meanings):
             return
+        shared = 0 if own and self._names_its_target(anchored, own) else errors[at]
         for follower, chance in self._followers[at].items():
             if chance <= held[follower]:  # the nearest decision wins
                 continue
             answer = self._entries[follower].answer
             if (answer and answer.target) == (own and own.target):
-                yield follower, chance * min(errors[follower], errors[at])
+                yield follower, chance * min(errors[follower], shared)
             else:  # it moves even if the tag's answer stands, and may have been right
                 yield follower, max(0, errors[follower] - (1 - chance))
+
+    def _names_its_target(self, tag: AnchoredTag, answer: Answer) -> bool:
+        """Such a family is hardly ever misfiled as a whole: `post-punk` in Punk, or `prog` in Rock."""
+        derivation = self._model.derivation
+        senses = tag.meaning.senses if tag.meaning else ()
+        names = folded(f"{tag.tag.label} {derivation.knowledge.label(senses[0]) if len(senses) == 1 else ''}")
+        return any(word in names for word in basic_words(derivation.targets[answer.target].label) if word[2:])
 
     def _gain(self, at: int, errors: Sequence[float], held: Sequence[float]) -> float:
         gain = self._entries[at].items * errors[at]

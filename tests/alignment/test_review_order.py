@@ -75,3 +75,13 @@ def test_a_catalogue_names_the_head_to_check_first():
     first, *others = summaries[0].doubtful
     assert (first.tag, first.items, first.moves) == ("indie", 0, 400)
     assert {each.tag for each in others} <= set(INDIE)
+
+
+def test_a_family_that_names_its_shelf_waits_for_one_that_does_not():
+    places = ("swedish", "german", "polish", "chilean", "belgian")
+    counts = {f"{place} {head}": 1 for place in places for head in ("post-punk", "new wave")}
+    order = names(gb.Bridge.build(target=["Punk", "Rock", "Pop"]).review_order(counts))
+    assert order[0] == "new wave"
+    assert order.index("swedish post-punk") < next(
+        at for at, name in enumerate(order) if name.startswith("post")
+    )

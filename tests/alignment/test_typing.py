@@ -186,6 +186,14 @@ def test_a_shared_link_is_exact_only_if_both_links_are(pivot):
     assert [each.tag for each in bridge.assign(["työlaulut"])] == ["Arbetssånger"]
 
 
+def test_links_to_one_authority_pair_tags_whatever_their_labels(pivot):
+    source = turtle('a:1 skos:prefLabel "rock" ; skos:exactMatch <urn:lc:1> .')
+    target = turtle('b:1 skos:prefLabel "x1" ; skos:exactMatch <urn:lc:1> . b:2 skos:prefLabel "Rock" .')
+    bridge = Bridge.build({"a": source}, target, pivot=pivot)
+    assert typed(bridge) == {"rock exact x1"}
+    assert [each.tag for each in bridge.assign(["rock"])] == ["x1"]
+
+
 def test_tags_in_two_languages_are_paired_as_they_are_assigned():
     source = turtle('a:1 skos:prefLabel "Progressiv rock"@sv . a:2 skos:prefLabel "Syntpop"@sv .')
     bridge = Bridge.build({"a": source}, ["Progressive rock (Music)", "Synthpop (Music)", "Rock music"])

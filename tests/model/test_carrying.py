@@ -185,3 +185,11 @@ def test_a_list_whose_namesake_is_rejected_takes_its_next_route(tmp_path):
     )
     bridge = gb.Bridge.build({"a": ["bebop / dub"]}, ["Bebop / Dub", "Jazz"])
     assert [each.tag for each in bridge.with_decisions(tmp_path / "a.csv").assign("bebop / dub")] == ["Jazz"]
+
+
+def test_a_decision_on_a_second_parent_leaves_a_tag_with_its_head():
+    decided = gb.Bridge.build(target=["Electronic", "New Age"]).with_decisions({"ambient": "New Age"})
+    assert [decided.assign(tag)[0].tag for tag in ("dark ambient", "ambient house")] == [
+        "New Age",
+        "Electronic",
+    ]
