@@ -104,6 +104,7 @@ class Placer:
         self._least, self._rival = parameters.number("route-least-strength"), parameters.number("route-rival")
         self._upward: dict[str, list[tuple[Path, Cover]]] = {}
         self._reaches: dict[tuple[str, float, Way, bool, bool], _Reach] = {}
+        self._traditions: dict[str, bool] = {}
         self._sideways: dict[str, list[Route]] = {}
         self._placed = WeakKeyDictionary[AnchoredTag, Placements]()
 
@@ -298,9 +299,7 @@ class Placer:
                 yield self._derivation.genre_of_any_place or sense, starts["any-place"], Way.PLACE
         elif sense:
             yield sense, 1.0, Way.PARENT if meaning.rule is Rule.RELATIVES else Way.BROADER
-            is_tradition = (meaning.places or homes) and not self._places.music_of.keys().isdisjoint(
-                self._paths.above(sense)
-            )
+            is_tradition = (meaning.places or homes) and self._is_tradition(sense)
             for place in (*meaning.places, *homes) if is_tradition else meaning.places:
                 yield place, starts["home-of-tradition" if is_tradition else "place"], Way.PLACE
             for genre in meaning.seconds:
@@ -312,6 +311,14 @@ class Placer:
         for word in meaning.conditions:
             if word in self._coverage.covers and not meaning.term.roles & Role.SUBJECT:
                 yield word, 1.0, Way.WORD
+
+    def _is_tradition(self, genre: str) -> bool:
+        """Whether its main parents lead to the music of a place. Those of Mexican rock lead to rock."""
+        if (found := self._traditions.get(genre)) is None:
+            paths = (path for end, path in self._paths.above(genre).items() if end in self._places.music_of)
+            found = any(all(stop.kind in (None, "subgenre") for stop in path.stops()) for path in paths)
+            self._traditions[genre] = found
+        return found
 
     def _reached(self, start: str) -> list[tuple[Path, Cover]]:
         if (reached := self._upward.get(start)) is None:

@@ -18,6 +18,7 @@ _SHORTEST_SLIP = 3  # letters, in a word that completes a name
 _SHORTEST_GUESS = 5  # in a word that stands alone
 _LONG_WORD = 8  # few words this long lie near another by chance
 _PLAIN_WORD = 7  # a shorter one is guessed to be only one of the commonest genres
+_NAMES_OF_AN_ENDING = 60
 _SHORTEST_COINAGE = 3  # before a known ending
 # The evidence that a loanword needs, in all and for each letter.
 LOAN, COMMON_LOAN, _LOAN_IN_A_NAME = (9, 1.2), (6, 1.4), (3, 0.8)
@@ -139,11 +140,17 @@ class Guesser:
         )
         return [version for version in found if len(version.words) > 1 or self._part(version.words)]
 
+    def _is_ending(self, letters: str) -> bool:
+        """Whether people coin names with these letters: `-core`, or a genre that ends very many names."""
+        lexicon = self._lexicon
+        is_head = letters in lexicon.productive and len(lexicon.between("", letters)) >= _NAMES_OF_AN_ENDING
+        return is_head or bool(lexicon.roles(letters) & Role.ENDING)
+
     def _coinage(self, word: str, has_genre: bool) -> list[Version]:
         """A new word with a family's ending (`blorpcore`), or in a script without spaces, with a known start or end."""
         if not is_unspaced(word):
             cuts = range(_SHORTEST_COINAGE, len(word) - 1) if not has_genre else ()
-            cut = next((cut for cut in cuts if self._lexicon.roles(word[cut:]) & Role.ENDING), None)
+            cut = next((cut for cut in cuts if self._is_ending(word[cut:])), None)
             return [Version((word[:cut], word[cut:]), Change.COINED)] if cut else []
         if whole := self._sounded(word):
             return whole

@@ -48,10 +48,8 @@ class Lexicon:
         forms: dict[str, str] = {}
         for name, words in bare.items():
             # `early music` needs both its words, though `house music` does not.
-            if len(words) == 1 and words[0] not in heads:
-                is_taken = words[0] in self.genres and self.roles(words[0]) & Role.MANNER  # `minimal music`
-                if is_taken or self._has_other_use(words[0], endings[words[0]]):
-                    words = bare[name] = spelled[name]
+            if len(words) == 1 and self._has_other_use(words[0], endings[words[0]]):
+                words = bare[name] = spelled[name]
             if words:
                 form = self.genres.get("".join(words)) or form_of(words)
                 if form in self.genres and "".join(words) not in self.genres:  # `jazz rock`, then `rock jazz`
@@ -168,11 +166,13 @@ class Lexicon:
         return frozenset(self.name_words)
 
     def _has_other_use(self, word: str, endings: int) -> bool:
-        """An everyday word that ends several names is a genre, however small the pivot."""
+        """A word that ends several names is a genre, however small the pivot, unless it is `art` or the like."""
         roles = self.roles(word)
-        return bool(roles & _NAMES_NO_GENRE) or (
-            not roles and endings < 2 and word not in self.places and is_everyday(word)
-        )
+        if endings >= _PRODUCTIVE:
+            return bool(roles & Role.MANNER and roles & _NAMES_NO_GENRE)
+        if roles:  # `minimal music` is not all that `minimal` names
+            return bool(roles & _NAMES_NO_GENRE or (roles & Role.MANNER and word in self.genres))
+        return endings < 2 and word not in self.places and is_everyday(word)
 
     def _loosely(self, words: Words) -> str:
         """The genre that has these words in any order, or their synonyms or singulars."""

@@ -71,12 +71,22 @@ class Phrases:
         phrase, count = self._phrase, len(words)
         for start, end in _runs(count):
             if (part := phrase(words[start:end])) and AND not in (words[start], words[end - 1]):
+                if (
+                    start
+                    and self._ends_in_place(words[:end])
+                    and self._lexicon.genre(words[start - 1 : end - 1])
+                ):
+                    continue  # `garage rock mexicano`
                 return (
                     *(self.parts(words[:start]) if start else ()),
                     part,
                     *(self.parts(words[end:]) if end < count else ()),
                 )
         return tuple([phrase((word,)) or Part(word) for word in words])
+
+    def _ends_in_place(self, words: Words) -> bool:
+        meanings = (self._phrase(version.words) for version in self._meanings(words[-1], True))
+        return any(part and part.place for part in meanings)
 
     def _phrase_of(self, words: Words) -> Part | None:
         return self.part(words) if len(words) == 1 or self._lexicon.may_be_phrase(words) else None
