@@ -121,6 +121,7 @@ def _joined(pairs: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
 def write(tables: dict[str, Respellings]) -> None:
     text = (
         "# How each script respells English. `python -m benchmarks.respellings --fit` learns this from our labels.\n"
+        "# Model-written labels are its only data. MIT licence.\n"
         "@prefix script: <https://w3id.org/genrebridge/script/> .\n"
         "@prefix gb: <https://w3id.org/genrebridge/ontology#> .\n"
     )

@@ -86,7 +86,7 @@ class Confidence:
             "modified": bool(meaning.conditions) and best.way not in SAME,
             "guessed": bool(term.changes & GUESSES) or best.way is Way.SAME_SOUND,
         }
-        if best.way not in (Way.SAME_NAME, Way.SAME_LINK, Way.SAME_SOUND):
+        if best.way not in (Way.SAME_NAME, Way.SAME_LINK, Way.SAME_SOUND, Way.WORD):
             found["unknown-word"] = bool(term.unknown)
             if len(meaning.senses) > 1:
                 found["ambiguous"] = len(set(map(self._placer.home, meaning.senses))) > 1

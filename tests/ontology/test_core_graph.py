@@ -139,7 +139,8 @@ def test_local_names_are_kebab_case(defined):
 
 def test_every_subject_is_defined(core, defined):
     subjects = {subject for subject, _ in core(*core.pairs)}
-    assert subjects - defined - {"gb:HeadFirstLanguages"} == set()
+    scripts = {subject for subject, _ in core("gb:script")}
+    assert subjects - defined - scripts - {"gb:HeadFirstLanguages"} == set()
 
 
 def test_only_the_documented_terms_are_used(core):

@@ -1,0 +1,60 @@
+"""Target tags are read for what their owners mean by them. The expected values are model-labelled."""
+
+import pytest
+
+CRATES = (
+    *("House", "Techno", "Melodic House & Techno", "Hard Dance / Hardcore / Neo Rave", "Nu Disco / Disco"),
+    *("UK Garage / Bassline", "Hip-Hop", "Rock"),
+)
+LIBRARY = (
+    "Art music",
+    "Popular music",
+    "Children's songs",
+    "Classical: Orchestral",
+    "Rest of the World",
+    "Latin",
+)
+
+
+@pytest.mark.parametrize(
+    ("target", "text", "expected"),
+    [
+        (CRATES, "gabber", "Hard Dance / Hardcore / Neo Rave"),
+        (CRATES, "italo disco", "Nu Disco / Disco"),
+        (CRATES, "melodic techno", "Melodic House & Techno"),
+        (CRATES, "garage", "UK Garage / Bassline"),
+        (CRATES, "garage; punk", "Rock"),
+        (LIBRARY, "fugue", "Art music"),
+        (LIBRARY, "symphonic poem", "Classical: Orchestral"),
+        (LIBRARY, "lullaby", "Children's songs"),
+        (LIBRARY, "gamelan", "Rest of the World"),
+        (LIBRARY, "art", None),
+        (("Rock", "Latin"), "garage rock mexicano", "Rock"),
+        (("Rock", "Latin"), "mexican rock", "Rock"),
+        (("Rock", "Zorblat"), "slow zorblat", "Zorblat"),
+        (("Rock", "Pop"), "zorblatpop", "Pop"),
+        (("Rock", "Pop"), "lollipop", None),
+    ],
+)
+def test_the_shelf(to, target, text, expected):
+    assert [result.tag for result in to(*target).assign(text)] == [expected] * bool(expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("ドラムステップ", "drumstep"),
+        ("매드체스터", "Madchester"),
+        ("Психобили", "psychobilly"),
+        ("เบรกคอร์", "breakcore"),
+        ("рэп-метал", "rap metal"),
+        ("Дженгл-поп", "jangle pop"),
+    ],
+)
+def test_a_loanword_that_the_graph_has_no_label_for(to, text, expected):
+    assert [result.tag for result in to("core").assign(text)] == [expected]
+
+
+@pytest.mark.parametrize("text", ["холодильник", "ありがとう", "감사합니다", "ขอบคุณ", "τραπέζι"])
+def test_a_native_word_is_no_loanword(shelves, text):
+    assert shelves.assign(text) == []
