@@ -83,7 +83,7 @@ def _derivation(archive: Archive) -> Derivation:
     tags, settings = _document(archive, "tags"), archive.manifest["settings"]
     return Derivation(
         Settings(**{**settings, "sources": tuple(settings["sources"])}),
-        Parameters(_document(archive, "parameters")),
+        Parameters(_document(archive, "parameters")).completed(),
         Knowledge(archive.members(_KNOWLEDGE)),
         tuple(map(Tag.from_json, tags["sources"])),
         tuple(map(Tag.from_json, tags["targets"])),

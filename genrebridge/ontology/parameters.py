@@ -1,6 +1,9 @@
 """The mapping's parameters and the order of its rules, as a bridge's graph gives them."""
 
+from functools import cache
 from math import isfinite
+
+from pyoxigraph import Literal
 
 from genrebridge.errors import InputError
 from genrebridge.ontology.namespaces import PARAMETER, PARAMETERS_GRAPH, XSD
@@ -19,13 +22,14 @@ class Parameters(dict[str, str]):
             name = parameter.value.removeprefix(PARAMETER)
             if parameters.setdefault(name, value.value) != value.value:
                 raise InputError(f"parameter:{name} has two values: delete the old one", [name])
-        for parameter, predicate, usual in parameter_triples():  # so that a bad edit is never saved
-            if predicate == rdf.value:
-                look_up = (
-                    parameters.__getitem__ if usual.datatype.value == XSD + "string" else parameters.number
-                )
-                look_up(parameter.value.removeprefix(PARAMETER))
-        return parameters
+        for name, usual in _usual().items():  # so that a bad edit is never saved
+            if name in parameters and usual.datatype.value != XSD + "string":
+                parameters.number(name)
+        return parameters.completed()
+
+    def completed(self) -> "Parameters":
+        """With the usual value of each one that was deleted, or that is newer than the bridge."""
+        return Parameters({**{name: usual.value for name, usual in _usual().items()}, **self})
 
     def __missing__(self, name: str) -> str:
         raise InputError(f"the graph <{PARAMETERS_GRAPH}> gives parameter:{name} no rdf:value", [name])
@@ -44,3 +48,12 @@ class Parameters(dict[str, str]):
         """The numbers whose names start with `group` and a hyphen, by the rest of their names."""
         start = f"{group}-"
         return {name.removeprefix(start): self.number(name) for name in self if name.startswith(start)}
+
+
+@cache
+def _usual() -> dict[str, Literal]:
+    return {
+        parameter.value.removeprefix(PARAMETER): value
+        for parameter, predicate, value in parameter_triples()
+        if predicate == rdf.value
+    }

@@ -106,8 +106,8 @@ def model_of(dataset: "rdflib.Dataset") -> Model:
     """A cold model from a snapshot. What its owner has left as it was is not derived again."""
     origin: Model | None = getattr(dataset, _ORIGIN, None)
     with collector_paused():
-        graph = from_dataset(dataset, origin and Graph(origin.editable_nquads()))
-    return Model.from_graph(graph, origin and origin.derivation.knowledge)
+        graph = from_dataset(dataset, Graph(origin.editable_nquads()) if origin else None)
+    return Model.from_graph(graph, origin.derivation.knowledge if origin else None)
 
 
 def graphs_in(sight: Sight) -> set[str]:

@@ -49,6 +49,11 @@ def test_edits_survive_a_snapshot_and_a_file(bridge, edited, tmp_path):
     assert outcome(gb.Bridge.load(tmp_path / "edited.bridge")) == outcome(edited)
 
 
+def test_a_deleted_parameter_has_its_usual_value(bridge, edited):
+    reset = edited.update("DELETE WHERE { parameter:step-subgenre rdf:value ?old }")
+    assert reset.assign("deep house")[0].confidence == bridge.assign("deep house")[0].confidence
+
+
 def test_the_order_of_rules_is_a_parameter(bridge):
     assert bridge.explain("french punk rock").readings[0].anchors[0].rule == "parts"
     strict = bridge.update(setting("diffusion-rules", '"link label"'))
@@ -62,10 +67,8 @@ def test_the_order_of_rules_is_a_parameter(bridge):
         (setting("step-subgenre", '"high"'), "step-subgenre is 'high'"),
         (setting("diffusion-rules", '"link guess"'), "no rule 'guess'"),
         ("INSERT DATA { parameter:step-subgenre rdf:value 0.5 }", "two values"),
-        ("DELETE WHERE { parameter:write-likely ?p ?o }", "write-likely no rdf:value"),
-        ("DELETE WHERE { parameter:rank-floor ?p ?o }", "rank-floor no rdf:value"),
     ],
-    ids=["text", "rule", "twice", "missing", "missing from a group"],
+    ids=["text", "rule", "twice"],
 )
 def test_a_bad_parameter_is_named_before_it_can_be_saved(bridge, update, message):
     with pytest.raises(gb.InputError, match=message):

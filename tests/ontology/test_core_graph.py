@@ -123,6 +123,7 @@ def id3v1():
 
 def test_every_file_states_its_origin():
     headers = {path: path.read_text(encoding="utf-8").split("@prefix")[0] for path in FILES}
+    assert "learns this from our labels" in headers.pop(ONTOLOGY / "lexicon" / "respellings.ttl")
     assert [path for path, text in headers.items() if "Model-written" not in text or "MIT" not in text] == []
 
 
