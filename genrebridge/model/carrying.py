@@ -8,11 +8,12 @@ from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.paths import Path
 from genrebridge.mapper.placing import SAME, Placement, Placements, Placer, Route, Way
-from genrebridge.mapper.reading.terms import Role, Term
+from genrebridge.mapper.reading.terms import Change, Role, Term
 from genrebridge.model.confidence import GUESSES
 from genrebridge.model.decisions import NO_MATCH, REJECTED, Decisions, accepted_targets
 
 NOTHING = -1  # the target of a decision that a tag has no match
+_REWORDED = GUESSES | Change.TRANSLATED
 _UNREAD: Placements = [[Placement(None, None, ())]]
 
 
@@ -53,7 +54,7 @@ class Reaches:
         if meaning is None or meaning.term.asides or not self._stands_alone(tag, meaning):
             return
         senses = meaning.senses[:1] if senses is None else senses
-        is_misread = not senses and meaning.term.changes & GUESSES
+        is_misread = not senses and meaning.term.changes & _REWORDED
         if not is_misread and (word := _whole_word(meaning)):
             self._by_word[word].append((position, senses))
         if meaning.named or (meaning.rule is Rule.PARTS and (meaning.conditions or meaning.places)):
@@ -212,10 +213,10 @@ def _ruled_out(scores: Mapping[str, float], targets: Iterable[str]) -> frozenset
 def _senses_meant(
     tag: AnchoredTag, placed: Sequence[Placement], agreed: Sequence[Placement]
 ) -> list[str] | None:
-    """The senses that lead where the decision does. If it overrules a guess or a list, that was misread."""
+    """The senses that agree with the decision. A translation, a guess or a list that it overrules was misread."""
     if senses := [each.sense for each in agreed if each.sense]:
         return senses
-    is_doubtful = len(tag.meanings) > 1 or any(each.term.changes & GUESSES for each in tag.meanings)
+    is_doubtful = len(tag.meanings) > 1 or any(each.term.changes & _REWORDED for each in tag.meanings)
     return [] if is_doubtful and any(each.routes[0].way is Way.BROADER for each in placed) else None
 
 

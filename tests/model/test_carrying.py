@@ -193,3 +193,14 @@ def test_a_decision_on_a_second_parent_leaves_a_tag_with_its_head():
         "New Age",
         "Electronic",
     ]
+
+
+def test_overruling_a_translation_leaves_the_genre_alone():
+    bridge = gb.Bridge.build(target=["Electronic", "Pop"])
+    assert bridge.assign("хаус")[0].tag == "Electronic"
+    decided = bridge.with_decisions({"хаус": "Pop"})
+    assert [decided.assign(tag)[0].tag for tag in ("хаус", "house", "deep house")] == [
+        "Pop",
+        "Electronic",
+        "Electronic",
+    ]
