@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from genrebridge.numeric.arrays import Dense
+from genrebridge.numeric.arrays import Dense, Sparse
 from genrebridge.numeric.compiling import kernel
 from genrebridge.numeric.lanes import WIDTH, any_positive, full, if_less, load, maximum, store
 
@@ -37,9 +37,15 @@ def equal_rows(starts: Indices, columns: Indices) -> tuple[Indices, Indices]:
     return sets, firsts[:found]
 
 
+def product(items: Sparse, rows: Dense) -> Dense:
+    """`items @ rows`, sooner than SciPy gives it."""
+    summed = np.empty((items.shape[0], rows.shape[1]), np.float32)
+    _sum_rows(items.indptr.astype(np.int32), items.indices.astype(np.int32), items.data, rows, summed)
+    return summed
+
+
 @kernel
-def sum_rows(starts: Indices, tags: Indices, weights: Dense, rows: Dense, summed: Dense) -> None:
-    """`summed = items @ rows`, for items in CSR."""
+def _sum_rows(starts: Indices, tags: Indices, weights: Dense, rows: Dense, summed: Dense) -> None:
     for item in range(len(starts) - 1):
         total = summed[item]
         for column in range(len(total)):

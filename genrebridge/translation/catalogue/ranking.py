@@ -1,8 +1,9 @@
 """From items' texts to their target tags, in blocks that stay in the processor's cache."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
+from operator import matmul
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,6 @@ from genrebridge.model.item_matrix import items_by_tags
 from genrebridge.model.model import Model
 from genrebridge.numeric.arrays import Dense, Sparse
 from genrebridge.translation.assignment import Assigner, AssignOptions, Scored
-from genrebridge.translation.catalogue.kernels import best_columns, equal_rows, sum_rows
 from genrebridge.translation.catalogue.text_book import Lookups, meanings, used_texts
 from genrebridge.translation.tag_book import TagBook, flattened
 
@@ -22,6 +22,7 @@ _MOST_BY_INSERTION = 64
 _MOST_REMEMBERED = 1 << 15
 
 Positions = NDArray[np.intp]
+_Item = tuple[object, ...]  # its texts in order, each with its weight if there are weights
 _Assigned = tuple[list[Answer], Sequence[float]]  # an item's answers, and their scores if any are wanted
 
 
@@ -52,40 +53,33 @@ class Ranker:
         self._model, self._book, self._with_scores = model, book, with_scores
         self.assigner = Assigner(model, select) if isinstance(select, AssignOptions) else None
         self._top = None if isinstance(select, AssignOptions) else select
-        self._remembered: dict[tuple[int, ...], _Assigned] = {}
+        self._remembered: dict[_Item, _Assigned] = {}
         self._size = len(model.derivation.targets)
 
     def rank(self, texts: Sparse, lookups: Lookups) -> Ranked:
         """Results for items by texts, each row in the order typed. Equal items are scored once."""
-        if (texts.data == 1).all():
-            sets, firsts = equal_rows(
-                *(array.astype(np.int32, copy=False) for array in (texts.indptr, texts.indices))
-            )
-            texts = texts[firsts]
-        else:
-            sets = np.arange(texts.shape[0], dtype=np.int32)
         with np.errstate():  # which puts the buffer's size back
             np.setbufsize(16)  # or NumPy copies short rows into one buffer, a quarter of the scoring time
             return (
-                self._assigned(sets, texts, lookups, self.assigner)
-                if self.assigner
-                else self._best(sets, texts, lookups)
+                self._assigned(texts, lookups, self.assigner) if self.assigner else self._best(texts, lookups)
             )
 
-    def _assigned(
-        self, sets: NDArray[np.int32], texts: Sparse, lookups: Lookups, assigner: Assigner
-    ) -> Ranked:
-        """Equal items recur from chunk to chunk, so the results of the first ones are kept."""
-        codes, spans = texts.indices.tolist(), pairwise(texts.indptr.tolist())
-        is_plain = (texts.data == 1).all()
-        keys = [tuple(codes[start:end]) for start, end in spans] if is_plain else []
-        known = [self._remembered.get(key) for key in keys] or [None] * texts.shape[0]
-        new = [place for place, each in enumerate(known) if each is None]
-        fresh = list(self._assign(texts[new], lookups, assigner)) if new else []
-        if keys and len(self._remembered) < _MOST_REMEMBERED:
-            self._remembered.update(zip(map(keys.__getitem__, new), fresh, strict=True))
-        remaining = iter(fresh)
-        found = [each or next(remaining) for each in known]
+    def _assigned(self, texts: Sparse, lookups: Lookups, assigner: Assigner) -> Ranked:
+        """This is Python's work for each item, so it loads no compiled kernel, and remembers results."""
+        typed = texts.indices.tolist()
+        if not (texts.data == 1).all():
+            typed = list(zip(typed, texts.data.tolist(), strict=True))
+        keys: dict[_Item, int] = {}
+        spans = pairwise(texts.indptr.tolist())
+        sets = np.array(
+            [keys.setdefault(tuple(typed[start:end]), len(keys)) for start, end in spans], np.int32
+        )
+        known = list(map(self._remembered.get, keys))
+        new = np.unique(sets, return_index=True)[1][[each is None for each in known]]
+        fresh = self._assign(texts[new], lookups, assigner)
+        found = [each or next(fresh) for each in known]
+        if len(self._remembered) < _MOST_REMEMBERED:
+            self._remembered.update(zip(keys, found, strict=True))
         answers = [answer for each, _ in found for answer in each]
         counts = np.array([len(each) for each, _ in found], np.intp)
         translated = np.array([bool(each) and each is not assigner.fallback for each, _ in found], bool)
@@ -107,7 +101,7 @@ class Ranker:
         if not (self._with_scores or assigner.needs_scores):
             yield from ((answers, ()) for answers in assign([()] * texts.shape[0]))
             return
-        for values in self._values(texts, lookups):
+        for values in self._values(texts, lookups, matmul):
             block = assign(assigner.scored(values) if assigner.needs_scores else [()] * len(values))
             rows = np.repeat(np.arange(len(block)), list(map(len, block)))
             chosen = values[rows, [answer.target for each in block for answer in each]]
@@ -116,10 +110,18 @@ class Ranker:
                 own = list(islice(scores, len(answers)))
                 yield answers, [0.0] * len(own) if answers is assigner.fallback else own
 
-    def _best(self, sets: NDArray[np.int32], texts: Sparse, lookups: Lookups) -> Ranked:
+    def _best(self, texts: Sparse, lookups: Lookups) -> Ranked:
+        from genrebridge.translation.catalogue.kernels import best_columns, equal_rows, product
+
+        sets = np.arange(texts.shape[0], dtype=np.int32)
+        if (texts.data == 1).all():
+            sets, firsts = equal_rows(
+                *(each.astype(np.int32, copy=False) for each in (texts.indptr, texts.indices))
+            )
+            texts = texts[firsts]
         scorer, top = self._model.scorer, self._top
         counts, targets, kept = [np.zeros(0, np.intp)], [np.zeros(0, np.intp)], [np.zeros(0, np.float32)]
-        for values in self._values(texts, lookups):
+        for values in self._values(texts, lookups, product):
             if top is not None and top <= _MOST_BY_INSERTION:
                 rows, columns, best = best_columns(
                     np.ascontiguousarray(values), np.float32(scorer.floor), top
@@ -136,12 +138,14 @@ class Ranker:
         translated = np.diff(np.r_[0, (scores > 0).cumsum()][starts]) > 0
         return Ranked(sets, starts, np.concatenate(targets), scores, translated)
 
-    def _values(self, texts: Sparse, lookups: Lookups) -> Iterator[Dense]:
-        """The items' values, a block at a time. A block lasts until the next is asked for."""
+    def _values(
+        self, texts: Sparse, lookups: Lookups, multiply: Callable[[Sparse, Dense], Dense]
+    ) -> Iterator[Dense]:
+        """The items' values, a block at a time."""
         used = used_texts(texts)
         if len(used) * self._size > _TABLE_CELLS and (half := texts.shape[0] // 2):
-            yield from self._values(texts[:half], lookups)
-            yield from self._values(texts[half:], lookups)
+            yield from self._values(texts[:half], lookups, multiply)
+            yield from self._values(texts[half:], lookups, multiply)
             return
         tags, entries = meanings([lookups[code] for code in used.tolist()])
         columns = np.zeros(texts.shape[1], np.int32)
@@ -150,10 +154,6 @@ class Ranker:
         items, table = items_by_tags(uses, tags), self._book.table(entries)
         items.eliminate_zeros()
         step = max(1, _BLOCK_CELLS // self._size)
-        summed = np.empty((step, table.rows.shape[1]), np.float32)
         for start in range(0, items.shape[0], step):
             block = items[start : start + step]
-            sum_rows(
-                block.indptr.astype(np.int32), block.indices.astype(np.int32), block.data, table.rows, summed
-            )
-            yield self._model.scorer.finish_block(summed[: block.shape[0]], block, table)
+            yield self._model.scorer.finish_block(multiply(block, table.rows), block, table)

@@ -179,7 +179,7 @@ class CatalogueRun:
         """The ranking of each chunk. Its new texts are read just before, and those of no more use are freed."""
         book, last_item = (
             self._book,
-            _last_items(matrix) if is_whole and matrix.shape[1] > _CHUNK_TEXTS else None,
+            _last_items(matrix) if is_whole and matrix.shape[1] > 4 * _CHUNK_TEXTS else None,
         )
         start = 0
         while start < matrix.shape[0]:
