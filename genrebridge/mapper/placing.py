@@ -235,6 +235,7 @@ class Placer:
         misfiled = sum(bool(each.anchors) and each.anchors[0].concept not in above for each in target.parents)
         spelling = likeness(tag.tag.label, target.tag.label) if level < SAME_FORM else 0
         spelling += _SAME_FORM_LEAD * (route.strength > level)
+        spelling -= _is_catch_all(target) != _is_catch_all(tag)
         if level < SAME_FORM and len(basic_words(tag.tag.label)) > 1 == len(basic_words(target.tag.label)):
             spelling -= _FULLER_NAME_LEAD
         return level, not route.by_alias, len(ours & theirs), -misfiled, spelling - len(target.lineage) / 100
@@ -363,6 +364,10 @@ class Placer:
             if end != path.end and path.end in self._paths.above(end):
                 return [route, *routes[:place], *routes[place + 1 :]]
         return routes
+
+
+def _is_catch_all(tag: AnchoredTag) -> bool:
+    return any(term.roles & Role.CATCH_ALL for term in tag.reading.terms)
 
 
 def _remoteness(placement: Placement) -> int:
