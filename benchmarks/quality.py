@@ -6,6 +6,7 @@ With no options it runs the whole protocol and redraws the picture in the docs.
 import argparse
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -21,6 +22,7 @@ from genrebridge.ontology.settings import MAPPINGS
 
 FOLDER = DATA / "artists"
 PICTURE = Path(__file__).parents[1] / "docs" / "learning-curves.png"
+HELD_OUT = ("2", "3")  # the other folds chose the constants
 # Unless learners are named: the paper's methods on its mapping, and our defaults on ours.
 USUAL_LEARNERS = {
     "paper": ("levenshtein", "ml", "kb", "map", "map-no-bias-penalty"),
@@ -37,7 +39,7 @@ METRICS = {
 
 def main() -> None:
     options = _options()
-    summaries, runs = {}, []
+    summaries, unseen, runs = {}, [], []
     for target in options.targets:
         parts = []
         for mapping in options.mappings:
@@ -61,6 +63,7 @@ def main() -> None:
                 jobs=options.jobs,
             )
             parts.append(result.summary)
+            unseen.append(replace(result, trials=_of_folds(result.trials, HELD_OUT)).summary)
             took = f"{time.perf_counter() - start:.0f}"
             runs.append([target, mapping, f"{result.corpus.items:,}", result.tags["tag"].n_unique(), took])
             print(f"{target}, {mapping}: {took} s", file=sys.stderr)
@@ -70,12 +73,19 @@ def main() -> None:
     mean = pl.concat(summaries.values()).group_by(POINT, maintain_order=True).agg(pl.mean(*METRICS))
     for metric, title in METRICS.items():
         _print_curves(f"{title}, mean of {', '.join(summaries)}", mean, metric)
+    mean = pl.concat(unseen).group_by(POINT, maintain_order=True).agg(pl.mean(*METRICS))
+    for metric in ("macro_auc", "item_ap"):
+        _print_curves(f"{METRICS[metric]}, folds {' and '.join(HELD_OUT)} alone", mean, metric)
     for target, summary in summaries.items() if len(summaries) > 1 else ():
         _print_curves(f"Macro AUC, {target}", summary, "macro_auc")
     print_table("Runs", ["Target", "Mapping", "Items", "Tags scored", "Seconds"], runs)
     if options.plot:
         titled = {f"To {target}": summary for target, summary in summaries.items()}
         plot_curves(titled, options.plot, ["macro_auc", "item_ap", "unseen_auc"])
+
+
+def _of_folds(trials: pl.DataFrame, folds: tuple[str, ...]) -> pl.DataFrame:
+    return trials.filter(pl.col("fold").cast(pl.String).is_in(folds))
 
 
 def _print_curves(title: str, summary: pl.DataFrame, metric: str) -> None:
