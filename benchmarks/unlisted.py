@@ -62,7 +62,11 @@ def peers(folder: Path, scale: float) -> Rows:
     apart(write_tags, folder / "tags.txt", count)
     yield f"{count:,} of those tags, `--assign`", translated(folder, "--assign")
     for peer in lookup_peers.available():
-        command = (sys.executable, "-m", lookup_peers.__name__, peer, folder / "tags.txt", ALLMUSIC)
+        script = (sys.executable, "-m", lookup_peers.__name__, peer)
+        run_process(
+            *script, ALLMUSIC, ALLMUSIC, folder / "peer.tsv"
+        )  # fetches its model, and fills the caches
+        command = (*script, folder / "tags.txt", ALLMUSIC)
         yield f"The same, {lookup_peers.TITLES[peer]}", run_process(*command, folder / "peer.tsv")
 
 
@@ -93,6 +97,7 @@ def first_fit(folder: Path, scale: float) -> Rows:
         "-o",
         folder / "x.bridge",
     )
+    run_process(sys.executable, "-c", "import genrebridge.model.training.fitting")  # an install has bytecode
     for title in ("The first `fit` after an install", "The second"):
         yield title, run_process(*command, environment={"NUMBA_CACHE_DIR": str(folder / "kernels")})
 

@@ -66,7 +66,7 @@ class Ranker:
 
     def _assigned(self, texts: Sparse, lookups: Lookups, assigner: Assigner) -> Ranked:
         """This is Python's work for each item, so it loads no compiled kernel, and remembers results."""
-        typed = texts.indices.tolist()
+        typed: Sequence[object] = texts.indices.tolist()
         if not (texts.data == 1).all():
             typed = list(zip(typed, texts.data.tolist(), strict=True))
         keys: dict[_Item, int] = {}
