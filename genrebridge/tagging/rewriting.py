@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
+from functools import reduce
 from itertools import chain
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 Answers: TypeAlias = "list[Translation]"
 
 _GENRES_AT_ONCE = 500
+_EVEN = 0.5
 
 
 @dataclass(frozen=True)
@@ -140,6 +142,9 @@ class Rewriter:
 
     def _answers(self, genres: Genres) -> Answers:
         """Tags of the target stand for themselves. As evidence for others, they would add more with each run."""
+        if guessed := self._guessed(genres):  # the next run meets them again, so they are no evidence either
+            others = self._answers(tuple(genre for genre in genres if genre not in guessed))
+            return reduce(_merged, map(self.alone, guessed), others)
         own = [genre for genre in genres if self._is_target(genre)]
         unmatched = self._unmatched(genres)
         foreign = [genre for genre in genres if genre not in own and genre not in unmatched]
@@ -180,6 +185,17 @@ class Rewriter:
         system, least = self._conventions.system, self._options.min_confidence
         return self._bridge.unmatched([genre], system=system, min_confidence=least)
 
+    def _guessed(self, genres: Genres) -> Genres:
+        """Those that stay beside their answers, which are likelier wrong than right. Any limit given rules instead."""
+        options = self._options
+        if (options.min_confidence, options.threshold, options.max_tags) != (None, None, None):
+            return ()
+        return tuple(
+            genre
+            for genre in genres
+            if self.alone(genre) and all((one.confidence or 0) < _EVEN for one in self.alone(genre))
+        )
+
     def _rewrite(self, old: Genres, answers: Answers, *, keeps_order: bool) -> Rewrite:
         conventions, options, unmatched = self._conventions, self._options, self._unmatched(old)
         falls_back = bool(old and options.fallback and not answers)
@@ -195,7 +211,7 @@ class Rewriter:
         elif conventions.drop_unmatched or falls_back:
             genres = new
         else:
-            genres = _distinct([*new, *unmatched])
+            genres = _distinct([*new, *self._guessed(old), *unmatched])
             while options.max_tags and genres != new and len(self._as_read(genres)) > options.max_tags:
                 genres = genres[:-1]
         if keeps_order and self._parts(genres) == self._parts(old):

@@ -8,7 +8,7 @@ import rdflib
 import genrebridge as gb
 from genrebridge import queries
 from genrebridge.mapper.core import core_lexicon
-from genrebridge.ontology import dialects, scheme, store
+from genrebridge.ontology import branches, dialects, scheme, store
 from genrebridge.ontology.namespaces import LEXICON_GRAPH, SKOS, WORD
 from genrebridge.ontology.rdf_files import term_of
 
@@ -92,9 +92,8 @@ def test_a_second_engine_gives_the_same_rows(monkeypatch, small_pivot):
         original(graph, name, into)
 
     core_lexicon()  # derived by the store alone: the whole of it would take rdflib minutes
-    monkeypatch.setattr(store, "select", select)
-    monkeypatch.setattr(dialects, "select", select)
-    monkeypatch.setattr(scheme, "select", select)
+    for module in (store, branches, dialects, scheme):
+        monkeypatch.setattr(module, "select", select)
     monkeypatch.setattr(store.Graph, "construct", construct)
     pivot = [small_pivot, rdflib.Graph().parse(data=EXTRA_PIVOT)]
     sources = {"mine": SOURCE, "linked": rdflib.Graph().parse(data=LINKED)}

@@ -9,6 +9,7 @@ from genrebridge.tagging import Conventions, Rewriter, apply_plan, plan_retag
 
 JUNK = ["seen live", "AC/DC", "My Favourites (2019)", "zorblax"]
 LISTS = ["Rock/Pop", "jazz, funk", "hiphop; seen live", "(17)", "dub | zorblax", "ROCK", "zorblax metal"]
+LISTS += ["Christmas", "lounge"]  # most targets have only a neighbour for these
 CHOICES = {
     "threshold": [0.05, 0.3, 0.8],
     "max_tags": [1, 2, 3],
@@ -51,6 +52,16 @@ def random_choices(rng, bridge):
 def random_genres(rng, bridge):
     pools = [JUNK, LISTS, *([tag.label for tag in tags] for tags in (bridge.source_tags, bridge.target_tags))]
     return tuple(rng.choice(rng.choices(pools, [1, 1, 3, 2])[0]) for _ in range(rng.randint(1, 4)))
+
+
+def test_a_guess_does_not_replace_a_genre(shop_bridge):
+    (guess,) = shop_bridge.assign("Christmas")
+    assert guess.confidence < 0.5
+    old = ("hiphop", "Christmas", "seen live")
+    kept = Rewriter(shop_bridge, AssignOptions(), Conventions()).track(old).genres
+    assert kept == ("Hip Hop", guess.tag, "Christmas", "seen live")
+    trusting = Rewriter(shop_bridge, AssignOptions(min_confidence=0), Conventions())
+    assert trusting.track(old).genres == ("Hip Hop", guess.tag, "seen live")
 
 
 def test_a_second_run_changes_nothing(bridge):
