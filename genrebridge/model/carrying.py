@@ -11,6 +11,7 @@ from genrebridge.mapper.placing import SAME, Placement, Placements, Placer, Rout
 from genrebridge.mapper.reading.terms import Change, Role, Term
 from genrebridge.model.confidence import GUESSES
 from genrebridge.model.decisions import NO_MATCH, REJECTED, Decisions, accepted_targets
+from genrebridge.text.words import basic_words
 
 NOTHING = -1  # the target of a decision that a tag has no match
 _REWORDED = GUESSES | Change.TRANSLATED
@@ -41,7 +42,9 @@ class Reaches:
         number = derivation.parameters.number
         self._strength, self._step = number("cover-decision"), number("step-subgenre")
         self._met, self._rival = number("cover-condition"), number("route-rival")
+        self._derivation = derivation
         self._by_iri: dict[str, int] = {}
+        self._words: dict[int, set[str]] = {}
         self._by_word: dict[str, list[tuple[int, Sequence[str]]]] = defaultdict(list)
         self._by_genre: dict[str, dict[str, list[_Kind]]] = defaultdict(lambda: defaultdict(list))
         self._upward: dict[str, list[tuple[Path, dict[str, list[_Kind]]]]] = {}
@@ -49,7 +52,7 @@ class Reaches:
     def add(self, position: int, tag: AnchoredTag, senses: Sequence[str] | None = None) -> None:
         """`senses` are the genres that the decision is about. By default that is the tag's commonest sense."""
         self._upward.clear()
-        self._by_iri[tag.tag.iri] = position
+        self._by_iri[tag.tag.iri], self._words[position] = position, self._said(tag)
         meaning = tag.meaning
         if meaning is None or meaning.term.asides or not self._stands_alone(tag, meaning):
             return
@@ -74,11 +77,26 @@ class Reaches:
             found += self._kinds(meaning, sense) if sense else ()
         own = self._by_iri.get(tag.tag.iri)
         found = [each for each in found if each.source != own and not (best and self._stops(best, each))]
+        if found and best and best.way is Way.BROADER and (named := self._names_of(best, tag)):
+            found = [each for each in found if not named.isdisjoint(self._words[each.source])]
         if len(found) < 2:
             return found
         found.sort(key=lambda each: (-each.strength, each.source))
         nearest = next((each for each in found if self._is_narrower(each, found[0])), found[0])
         return [nearest, *(each for each in found if each.source != nearest.source)]
+
+    def _names_of(self, route: Route, tag: AnchoredTag) -> set[str]:
+        """The tag's last word, if it names the route's target. That is closer than a decision without the word."""
+        head = tag.meaning and tag.meaning.term.head
+        last = head.text.split()[-1:] if head else ()
+        return set(basic_words(self._derivation.targets[route.target].label)).intersection(last)
+
+    def _said(self, tag: AnchoredTag) -> set[str]:
+        """The words of a tag, and of the name of each genre that it may be."""
+        genres = (
+            self._derivation.knowledge.label(sense) for each in tag.meanings for sense in each.senses[:1]
+        )
+        return set(basic_words(" ".join([tag.tag.label, tag.reading.form, *genres])))
 
     def _stands_alone(self, tag: AnchoredTag, meaning: Meaning) -> bool:
         """Whether it means the same outside its branch. A decision on `Children's > Rock` is not about rock."""
