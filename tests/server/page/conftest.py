@@ -1,4 +1,7 @@
-"""The page in a headless browser: Chromium, or Firefox with `GENREBRIDGE_BROWSER=firefox`."""
+"""The page in a headless browser: Chromium, or Firefox with `GENREBRIDGE_BROWSER=firefox`.
+
+A stock Firefox needs playwright 1.57, which hears of no downloads there: the two tests of those then fail.
+"""
 
 import os
 import shutil

@@ -90,7 +90,7 @@ def test_why_has_a_card_for_each_tag_and_adds_up(page, open_site, examples, is_f
     score = result.locator(".score").text_content()
     result.evaluate("row => row.scrollIntoView()")
     place = page.evaluate("document.querySelector('main').scrollTop")
-    result.get_by_role("link").click()
+    result.get_by_role("link").dispatch_event("click")  # a driver's own click may scroll
 
     expect(page.locator("#why-output article h2")).to_have_text(tags)
     expect(page.locator(".sum h2")).to_have_text(f"Jazz scores {score}")
