@@ -157,7 +157,9 @@ class Rewriter:
             answers = _merged(answers, self._of_targets(own))
         if self._options.threshold is not None or self._bridge.learner:  # these answer in the order of scores
             first = self.alone(next(genre for genre in genres if genre not in unmatched))[:1]
-            answers.sort(key=lambda one: not first or one.tag != first[0].tag)
+            counted = answers[: self._options.max_tags]  # an ancestor put first would count in the next run
+            counted.sort(key=lambda one: not first or one.tag != first[0].tag)
+            answers = _merged(counted, answers)
         return answers
 
     def _assign(self, genres: Sequence[str], **changes: object) -> Answers:
