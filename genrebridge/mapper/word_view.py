@@ -36,10 +36,12 @@ class WordView:
             homes = knowledge.places.of_genre.get(meaning.senses[0], ()) if meaning.named else ()
             yield from ((place, self._place_weight) for place in (*meaning.places, *homes))
             term = meaning.term
+            # Where the pivot gives no genre a place, its labels may still name that.
+            silent = Role.NEGATION | Role.PLACE * any(place in self.holders for place in meaning.places)
             said = [
                 part.word or part.text
                 for part in term.others
-                if not part.roles & (Role.PLACE | Role.NEGATION)
+                if not part.roles & silent
             ]
             for word in " ".join([term.head.text if term.head else "", *said]).split():
                 pieces = knowledge.splitter.split(word, guess=False)
