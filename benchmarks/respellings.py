@@ -39,7 +39,8 @@ def labels_by_style() -> dict[str, list[Label]]:
     for key, form in genres.items():
         synonyms[form].add(key)
     for source in SOURCES:
-        for word, glosses in sorted(knowledge.document(f"{source}/dictionary/phrases").items()):
+        for word in sorted(knowledge.document(f"{source}/dictionary/phrases")):
+            glosses = knowledge.dictionary.exactly(word)
             own = {
                 key
                 for text, _ in glosses

@@ -38,11 +38,7 @@ class WordView:
             term = meaning.term
             # Where the pivot gives no genre a place, its labels may still name that.
             silent = Role.NEGATION | Role.PLACE * any(place in self.holders for place in meaning.places)
-            said = [
-                part.word or part.text
-                for part in term.others
-                if not part.roles & silent
-            ]
+            said = [part.word or part.text for part in term.others if not part.roles & silent]
             for word in " ".join([term.head.text if term.head else "", *said]).split():
                 pieces = knowledge.splitter.split(word, guess=False)
                 yield from ((piece, 1.0) for piece in knowledge.lexicon.bare(pieces))

@@ -1,5 +1,6 @@
 """Genres, words and places in other languages, as the English that the lexicon knows."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from functools import cache, cached_property
@@ -16,6 +17,10 @@ _MOST_MEANINGS = 3
 _LETTERS_FOR_A_SLIP = 7  # a romanised word may differ from a known one in one letter of so many
 
 Table = dict[str, Any]
+
+# A key's meanings are one text, which loads far sooner than lists would. Each ends in one of these marks.
+_HEAD_FIRST, _HEAD_LAST = "<", ">"
+_GLOSS = re.compile("([^<>]*)([<>])")
 
 
 class ForeignLabel(NamedTuple):
@@ -34,11 +39,11 @@ class Dictionary:
     """`tables` gives, when it is first needed, a table that `dictionary_tables` made, from each graph."""
 
     def __init__(self, tables: Callable[[str], Iterable[Table]]) -> None:
-        self._table = cache(lambda name: _merged(tables(name)))
+        self._table = cache(lambda name: _merged(tables(name), adds_up=name != "sounds"))
 
     def exactly(self, key: str) -> list[Gloss]:
         """The meanings of some words run together, the commonest first."""
-        return _glosses(self._table("phrases").get(key, ()))
+        return _glosses([self._phrases.get(key, "")])
 
     def has(self, key: str) -> bool:
         return key in self._phrases
@@ -52,7 +57,7 @@ class Dictionary:
         stems = self._table("stems")
         languages = dict.fromkeys(self._table("stemmers").get(script(spelled), ()))
         keys = (f"{language} {_stem(spelled, language)}" for language in languages)
-        return list(dict.fromkeys(_glosses(each for key in keys for each in stems.get(key, ()))))
+        return list(dict.fromkeys(_glosses(stems.get(key, "") for key in keys)))
 
     def by_spelling(self, word: str) -> list[Gloss]:
         """The meanings of the words that are spelled most like this one or begin it, in any language and script."""
@@ -66,7 +71,7 @@ class Dictionary:
                 for end in range(len(spelled), max(_SHORTEST_ROOT, len(spelled) - _LONGEST_ENDING) - 1, -1)
             )
             near = near or next((self._roots[root] for root in roots if root in self._roots), [])
-        return list(dict.fromkeys(_glosses(each for other in near for each in table[other])))
+        return list(dict.fromkeys(_glosses(table[other] for other in near)))
 
     def loanwords(self, among: Iterable[str] | None = None) -> Loanwords:
         """The names and words of genres, or some other English words, by their sound."""
@@ -126,32 +131,38 @@ def dictionary_tables(
     }
     sounds = {}
     for name in sorted(loanwords):
-        tables["romanised"].setdefault(name, [[name, False]])
+        tables["romanised"].setdefault(name, name + _HEAD_LAST)
         sounds[name] = rough_sound(name)
     return tables | {
         "sounds": sounds,
         "respellings": {},
         "stemmers": {name: sorted(codes) for name, codes in stemmers.items()},
-        "false-friends": {key: [] for key in tables["phrases"] if key.isascii() and is_everyday(key)},
+        "false-friends": {key: "" for key in tables["phrases"] if key.isascii() and is_everyday(key)},
     }
 
 
-def _merged(tables: Iterable[Table]) -> Table:
+def _merged(tables: Iterable[Table], *, adds_up: bool) -> Table:
+    """The tables as one, made in the first. Where two have a key, it has both values, or else the first."""
     merged, *others = tables
     for other in others:
-        shared = (key for key in merged.keys() & other.keys() if isinstance(other[key], list))
-        merged = other | merged | {key: merged[key] + other[key] for key in shared}
+        shared = {
+            key: merged[key] + other[key] if adds_up else merged[key] for key in merged.keys() & other.keys()
+        }
+        merged |= other | shared
     return merged
 
 
-def _ranked(meanings: Mapping[str, Sequence[str]], head_first: Set[str]) -> list[list[Any]]:
+def _ranked(meanings: Mapping[str, Sequence[str]], head_first: Set[str]) -> str:
     """The meanings that most languages give, each with whether all those put the head first."""
     order = sorted(meanings, key=lambda english: (-len(set(meanings[english])), len(english), english))
-    return [[english, set(meanings[english]) <= head_first] for english in order[:_MOST_MEANINGS]]
+    return "".join(
+        english + (_HEAD_FIRST if set(meanings[english]) <= head_first else _HEAD_LAST)
+        for english in order[:_MOST_MEANINGS]
+    )
 
 
-def _glosses(rows: Iterable[Sequence[Any]]) -> list[Gloss]:
-    return [Gloss(*row) for row in rows]
+def _glosses(entries: Iterable[str]) -> list[Gloss]:
+    return [Gloss(english, mark == _HEAD_FIRST) for english, mark in _GLOSS.findall("".join(entries))]
 
 
 def _stem(spelled: str, language: str) -> str:
