@@ -126,6 +126,8 @@ class Reader:
             elif self._endings(own, language):
                 lender = own
         first = without_brackets(items[0])[0].split()
+        if closely and len(items) == 2 < len(first) and self._is_pair(first[-1], items[1], language):
+            return [shared[0], " ".join([*first[:-1], items[1]])]  # Early British Pop/Rock
         modifier = self._term(items[0], language).places or self._endings(" ".join(first), language)
         is_modified = len(first) == len(items) == 2 and bool(self._term(items[0], language).others)
         for place in range(1, len(items)) if modifier and len(first) > 1 else ():
@@ -138,6 +140,12 @@ class Reader:
                 if (is_placed or is_name) and both.form != self._term(items[0], language).form:
                     shared[place] = f"{first[0]} {items[place]}"
         return shared
+
+    def _is_pair(self, one: str, other: str, language: str) -> bool:
+        """Whether two words are genres that make a name together, and so take the same modifiers."""
+        both = self._term(f"{one} {other}", language)
+        is_name = bool(both.head) and not both.others and " " not in other
+        return is_name and {one.lower(), other.lower()} <= self.lexicon.productive
 
     def _endings(self, text: str, language: str) -> list[str]:
         """The text's last words, the most first, wherever they name a genre or end in one that is named."""
