@@ -9,7 +9,7 @@ import signal
 import sys
 from importlib.util import LazyLoader, find_spec, module_from_spec
 
-_WITH_SMALL_PRODUCTS = ("translate", "build", "explain", "retag")
+_WITH_SMALL_PRODUCTS = ("translate", "build", "explain", "retag", "export", "query", "rebuild", "diff")
 _UNUSED_BY_NUMPY = ("f2py", "testing", "polynomial")
 
 

@@ -24,7 +24,7 @@ class Counts:
 
 @dataclass(frozen=True, eq=False)
 class Cooccurrence:
-    """`together` is sources by targets. Tags are named by IRI, so the counts outlast changes to the graph."""
+    """`together` is sources by targets, with sorted indices. Tags are named by IRI, to outlast edits."""
 
     sources: tuple[str, ...]
     targets: tuple[str, ...]
@@ -52,8 +52,9 @@ class Cooccurrence:
     def of(self, source: str, target: str) -> Counts:
         row, column = self.source_index.get(source), self.target_index.get(target)
         columns, both = self._row(row)
+        at = -1 if column is None else int(columns.searchsorted(column))
         return Counts(
-            0 if column is None else int(both[columns == column].sum()),
+            int(both[at]) if 0 <= at < len(columns) and columns[at] == column else 0,
             0 if row is None else int(self.source_counts[row]),
             0 if column is None else int(self.target_counts[column]),
             self.items,
@@ -108,4 +109,5 @@ class Cooccurrence:
             (arrays["data"], arrays["indices"], arrays["indptr"]), shape=(len(sources), len(targets))
         )
         together.check_format()
+        together.sort_indices()
         return cls(sources, targets, together, arrays["source"], arrays["target"], int(arrays["items"]))

@@ -109,6 +109,19 @@ class Model:
 
     def answers(self, tags: Sequence[AnchoredTag], *, with_near: bool = True) -> list[Revised]:
         """What each tag gives by itself. Translation writes these, and the alignment types them."""
+        if with_near:
+            return self._answers(tags, with_near=True)
+        known = self._listed_answers  # the alignment and its review order ask for the same
+        new = [tag for tag in tags if tag not in known]
+        found = dict(zip(new, self._answers(new, with_near=False), strict=True))
+        known.update((tag, each) for tag, each in found.items() if not tag.tag.is_unlisted)
+        return [found.get(tag) or known[tag] for tag in tags]
+
+    @cached_property
+    def _listed_answers(self) -> dict[AnchoredTag, Revised]:
+        return {}
+
+    def _answers(self, tags: Sequence[AnchoredTag], *, with_near: bool) -> list[Revised]:
         found: list[Revised] = []
         step = max(1, min(_CELLS_AT_ONCE // len(self.derivation.targets), 1 << 10))
         for start in range(0, len(tags), step):

@@ -1,6 +1,7 @@
 """An alignment as SKOS mappings, or as an OWL 2 ontology."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
@@ -15,7 +16,7 @@ from genrebridge.alignment.formats.pairs import (
     Row,
     SetMetadata,
 )
-from genrebridge.alignment.formats.records import metadata_record
+from genrebridge.alignment.formats.records import row_iris, metadata_record
 from genrebridge.alignment.formats.slots import PAV, true_of_all
 from genrebridge.alignment.formats.statements import (
     TYPE,
@@ -63,7 +64,7 @@ def owl_triples(alignment: Alignment, *, class_axioms: bool = False) -> list[Tri
     else:
         body += (Triple(triple.subject, TYPE, NamedNode(OWL + "NamedIndividual")) for triple in body.copy())
     axioms: list[Triple] = []
-    for key, row in sorted(keyed(sorted(alignment.entries, key=repr)), key=_order):
+    for key, row in sorted(keyed(_repeats_in_order(alignment.entries)), key=_order):
         node = BlankNode("row" + key)
         if isinstance(row, Remark):
             body.append(Triple(gb.Remark, TYPE, _CLASS))
@@ -94,6 +95,12 @@ def set_properties(metadata: SetMetadata) -> Iterator[tuple[NamedNode, Term]]:
     if is_valid_iri(metadata.id):
         del record["mapping_set_id"]
     return slot_properties(record)
+
+
+def _repeats_in_order(entries: Sequence[Entry]) -> list[Entry]:
+    """Records of one triple are numbered, and their numbers must not depend on the order of the rows."""
+    counts = Counter(map(row_iris, entries))
+    return sorted(entries, key=lambda entry: repr(entry) if counts[row_iris(entry)] > 1 else "")
 
 
 def _order(keyed_entry: tuple[str, Entry]) -> tuple[str, str]:

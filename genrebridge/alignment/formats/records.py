@@ -75,8 +75,10 @@ def marks_of(entry: Entry) -> dict[str, str]:
     }
 
 
-def row_iris(row: Row) -> tuple[str, str, str]:
+def row_iris(row: Entry) -> tuple[str, str, str]:
     """What the row is about. As in SSSOM, the object of a no-match is `sssom:NoTermFound`."""
+    if isinstance(row, Remark):
+        return row.subject, row.predicate, row.object
     if isinstance(row, Pair):
         return row.subject, row.relation.iri, row.object
     return row.subject, (row.denies or Relation.EXACT).iri, NO_TERM
@@ -90,12 +92,11 @@ def denies_without_modifier(record: Mapping[str, str]) -> bool:
 def record_of(entry: Entry) -> Record:
     """The slots that have a value, as the row's file had them."""
     slots = dict(entry.slots)
-    iris = (entry.subject, entry.predicate, entry.object) if isinstance(entry, Remark) else row_iris(entry)
     negated = not isinstance(entry, NoMatch) and entry.negated
     if isinstance(entry, Pair) and denies_without_modifier(slots):
         negated = False
     record = {
-        **dict(zip(TRIPLE_SLOTS, iris, strict=True)),
+        **dict(zip(TRIPLE_SLOTS, row_iris(entry), strict=True)),
         "predicate_modifier": "Not" if negated else "",
         "subject_label": entry.subject_label,
         "object_label": "" if isinstance(entry, NoMatch) else entry.object_label,

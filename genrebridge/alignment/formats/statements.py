@@ -66,9 +66,12 @@ def slot_properties(
 ) -> Iterator[tuple[NamedNode, Term]]:
     """Each slot's values. `gb:slot` holds one that SSSOM lacks, or the order of a list, as `name=cell`."""
     for name, cell in record.items():
+        if name in _PROPERTIES and name not in LISTS:
+            yield _PROPERTIES[name], _term(name, cell, languages.get(name) if languages else None)
+            continue
         values = values_of(name, cell)
         if name in _PROPERTIES:
-            yield from ((_PROPERTIES[name], _term(name, v, (languages or {}).get(name))) for v in values)
+            yield from ((_PROPERTIES[name], _term(name, value, None)) for value in values)
         if name not in _PROPERTIES or values != sorted(set(values)):
             yield gb.slot, Literal(f"{quote(name, safe=' ')}={cell}")
 
@@ -109,11 +112,8 @@ def keyed(entries: Iterable[Entry]) -> Iterator[tuple[str, Entry]]:
     """Each entry after a name that is the same in every export. Further records of one triple are numbered."""
     seen: Counter[str] = Counter()
     for entry in entries:
-        iris = (
-            (entry.subject, entry.predicate, entry.object) if isinstance(entry, Remark) else row_iris(entry)
-        )
         negated = not isinstance(entry, NoMatch) and entry.negated
-        key = hashlib.blake2b(f"{' '.join(iris)} {negated:d}".encode(), digest_size=8).hexdigest()
+        key = hashlib.blake2b(f"{' '.join(row_iris(entry))} {negated:d}".encode(), digest_size=8).hexdigest()
         seen[key] += 1
         yield key if seen[key] == 1 else f"{key}-{seen[key]}", entry
 
