@@ -68,6 +68,7 @@ class Anchorer:
         self._rules_by_words = [known[rule] for rule in rules if rule in _BY_WORDS]
         self._senses_of_listed: dict[str, Genres] = {}
         self._weighed = lru_cache(_REMEMBERED)(self._weigh)
+        self._voted = lru_cache(_REMEMBERED)(self._vote)
 
     def anchor(
         self, tags: Sequence[Tag], anchored: dict[str, AnchoredTag], linked: Linked, siblings: Siblings
@@ -184,13 +185,16 @@ class Anchorer:
         for context in (meaning.seconds, [each.senses[0] for each in pending.context], others):
             if (place := self._paths.fittest(meaning.senses, context)) is not None:
                 return meaning._replace(senses=(meaning.senses[place],))
+        place = self._voted(meaning.senses, tuple(self._heads(siblings(pending.tag))))
+        return meaning if place is None else meaning._replace(senses=(meaning.senses[place],))
+
+    def _vote(self, senses: Genres, genres: Genres) -> int | None:
+        """The position of the sense that most of these genres are nearest to."""
         votes: Counter[int | None] = Counter()
-        for genre, count in Counter(self._heads(siblings(pending.tag))).items():
-            votes[self._paths.fittest(meaning.senses, [genre])] += count
-        for place, count in votes.most_common(1):
-            if place is not None and count > 1 and count >= self._majority * votes.total():
-                return meaning._replace(senses=(meaning.senses[place],))
-        return meaning
+        for genre, count in Counter(genres).items():
+            votes[self._paths.fittest(senses, [genre])] += count
+        place, count = votes.most_common(1)[0] if votes else (None, 0)
+        return place if count > 1 and count >= self._majority * votes.total() else None
 
     def _heads(self, tags: Sequence[Tag]) -> Iterator[str]:
         """The genres of those whose heads have one sense."""

@@ -101,7 +101,7 @@ class Cooccurrence:
     @classmethod
     def from_archive(cls, archive: Archive) -> "Cooccurrence":
         sources, targets = (
-            tuple(archive.member(f"counts/{side}.txt").decode().splitlines())
+            tuple(archive.member(f"counts/{side}.txt").decode().split("\n"))
             for side in ("sources", "targets")
         )
         arrays = archive.arrays("counts/")

@@ -84,13 +84,12 @@ def _record(entry: Entry, shortener: Shortener) -> Record:
 
 
 def _shortened(record: Record, shortener: Shortener) -> Record:
-    def short(name: str, value: str) -> str:
-        return shortener.curie(value) if name in TRIPLE_SLOTS or is_full_iri(value) else value
+    def short(name: str, cell: str) -> str:
+        if name in LISTS:
+            return "|".join(short("", value) for value in values_of(name, cell))
+        return shortener.curie(cell) if name in TRIPLE_SLOTS or is_full_iri(cell) else cell
 
-    return {
-        name: "|".join(short(name, value) for value in values_of(name, cell)) if name in REFERENCES else cell
-        for name, cell in record.items()
-    }
+    return {name: short(name, cell) if name in REFERENCES else cell for name, cell in record.items()}
 
 
 def _in_extensions(records: Iterable[Record], prefixes: Iterable[tuple[str, str]]) -> dict[str, str]:
