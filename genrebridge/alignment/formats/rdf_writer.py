@@ -16,7 +16,7 @@ from genrebridge.alignment.formats.pairs import (
     Row,
     SetMetadata,
 )
-from genrebridge.alignment.formats.records import row_iris, metadata_record
+from genrebridge.alignment.formats.records import metadata_record, row_iris
 from genrebridge.alignment.formats.slots import PAV, true_of_all
 from genrebridge.alignment.formats.statements import (
     TYPE,
