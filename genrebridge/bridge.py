@@ -373,9 +373,9 @@ class Bridge:
 
     @cached_property
     def _query_store(self) -> "pyoxigraph.Store":
-        from genrebridge.sparql.querying import query_store
+        from genrebridge.sparql.dataset import whole_store
 
-        return query_store(self.model)
+        return whole_store(self.model)
 
 
 def _selection(

@@ -91,12 +91,13 @@ def export(
     others = {"rejected": len(alignment.rejected), "no match": len(alignment.unmatched)}
     rare = {"denied": alignment.denied, "meanings": alignment.meanings, "remarks": alignment.remarks}
     others |= {name: len(rows) for name, rows in rare.items() if rows}
+    held = others if chosen in WITH_EVERY_ROW else {}
     if chosen == "jskos":  # it holds the confirmed ones
-        others["no match"] -= sum(row.reviewed for row in alignment.unmatched)
-    listed = "; ".join(f"{name}: {count:,}" for name, count in others.items())
-    tell(f"pairs: {kinds}; {listed}" if chosen in WITH_EVERY_ROW else f"pairs: {kinds}")
-    if chosen not in WITH_EVERY_ROW and any(others.values()):
-        tell(f"not written, as the {chosen} format cannot hold them (sssom and owl can): {listed}")
+        held = {"no match": sum(row.reviewed for row in alignment.unmatched)}
+    tell("; ".join([f"pairs: {kinds}", *(f"{name}: {count:,}" for name, count in held.items())]))
+    lost = [f"{name}: {left:,}" for name, count in others.items() if (left := count - held.get(name, 0))]
+    if lost:
+        tell(f"not written, as the {chosen} format cannot hold them (sssom and owl can): {'; '.join(lost)}")
     # What a person decided is always named, so it comes first.
     dropped = sorted(alignment.dropped, key=lambda clash: not clash.pair.reviewed)
     shown = max(_CLASHES_SHOWN, sum(clash.pair.reviewed for clash in dropped))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from genrebridge.cli.printing import tell
 from genrebridge.cli.progress import Report, shown_progress
 
 if TYPE_CHECKING:
@@ -114,4 +115,4 @@ def _deliver(read: Callable[[Report], "list[Triple]"], endpoint: "Endpoint", out
         sys.stdout.buffer.write(snapshot(fetch(), endpoint))
     else:
         count = save_snapshot(fetch, endpoint, output)
-        print(f"Wrote {count:,} triples from {endpoint.address} to {output}.", file=sys.stderr)
+        tell(f"Wrote {count:,} triples from {endpoint.address} to {output}.")

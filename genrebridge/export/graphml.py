@@ -24,13 +24,13 @@ def graphml(model: Model, alignment: Alignment, lang: str | None = None) -> byte
     edges = [
         (pivot.iris[low], pivot.iris[high], EDGE_KINDS[kind], 1.0) for low, high, kind in pivot.edges.tolist()
     ]
-    for iri, tag in derivation.tags.items():
-        edges += ((iri, parent, "broader", 1.0) for parent in tag.parents)
-        anchors = derivation.anchored([derivation.tags[iri]])[0].anchors
-        edges += (
-            (iri, anchor.concept, "anchor", anchor.weight) for anchor in anchors if anchor.concept != iri
-        )
-    edges += ((p.subject, p.object, f"{p.relation}Match", p.confidence or 1.0) for p in alignment.pairs)
+    for each in derivation.anchored(derivation.tags.values()):
+        iri = each.tag.iri
+        edges += ((iri, parent, "broader", 1.0) for parent in each.tag.parents)
+        edges += ((iri, concept, "anchor", weight) for concept, weight, _ in each.anchors if concept != iri)
+    for pair in alignment.pairs:
+        confidence = 1.0 if pair.confidence is None else pair.confidence
+        edges.append((pair.subject, pair.object, f"{pair.relation}Match", confidence))
     for key, (start, end, kind, weight) in enumerate(edges):  # Gephi needs each edge's id to be distinct
         graph.add_edge(start, end, key, kind=kind, weight=float(weight))
     output = io.BytesIO()

@@ -11,6 +11,7 @@ from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store, Triple, parse
 from genrebridge.ontology.namespaces import DBO, PREFIXES, SKOS
 from genrebridge.ontology.store import select
 from genrebridge.ontology.terms import dct, owl, rdf, rdfs
+from genrebridge.reach import reachable
 
 Meaning = tuple[NamedNode, bool]  # a term, and whether it turns subject and object around
 
@@ -69,11 +70,8 @@ def _is_known(term: NamedNode) -> bool:
 
 def _meanings(term: NamedNode, steps: Mapping[NamedNode, list[Meaning]]) -> list[Meaning]:
     """The nearest known terms above a term."""
-    reached = [(term, False)]
-    seen = set(reached)
-    for current, turned in reached:
-        for wider, turns in steps.get(current, ()):
-            if (step := (wider, turned != turns)) not in seen:
-                seen.add(step)
-                reached.append(step)
-    return [meaning for meaning in reached[1:] if _is_known(meaning[0])]
+
+    def wider(meaning: Meaning) -> Iterable[Meaning]:
+        return ((above, meaning[1] != turns) for above, turns in steps.get(meaning[0], ()))
+
+    return [meaning for meaning in reachable((term, False), wider) if _is_known(meaning[0])]

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from hashlib import blake2b
-from math import isfinite
 
 from pyoxigraph import Literal, NamedNode
 
@@ -11,6 +10,7 @@ from genrebridge.errors import InputError
 from genrebridge.ontology.namespaces import BASE
 from genrebridge.ontology.store import Graph, Statement
 from genrebridge.ontology.terms import gb, rdf
+from genrebridge.text.numbers import finite_number
 
 OwnWeights = Mapping[str, Mapping[str, float]]  # source IRI to target IRI to weight
 
@@ -35,10 +35,6 @@ def read_own_weights(graph: Graph) -> OwnWeights:
 
 
 def parse_weight(text: str, place: str) -> float:
-    try:
-        weight = float(text)
-    except ValueError:
-        weight = float("nan")
-    if not isfinite(weight):
+    if (weight := finite_number(text)) is None:
         raise InputError(f"the weight {place} is '{text}': write a number, with a point for decimals", [text])
     return weight

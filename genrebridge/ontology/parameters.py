@@ -1,7 +1,6 @@
 """The mapping's parameters and the order of its rules, as a bridge's graph gives them."""
 
 from functools import cache
-from math import isfinite
 
 from pyoxigraph import Literal
 
@@ -10,6 +9,7 @@ from genrebridge.ontology.namespaces import PARAMETER, PARAMETERS_GRAPH, XSD
 from genrebridge.ontology.shipped import parameter_triples
 from genrebridge.ontology.store import Graph
 from genrebridge.ontology.terms import rdf
+from genrebridge.text.numbers import finite_number
 
 
 class Parameters(dict[str, str]):
@@ -36,11 +36,7 @@ class Parameters(dict[str, str]):
 
     def number(self, name: str) -> float:
         text = self[name]
-        try:
-            value = float(text)
-        except ValueError:
-            value = float("nan")
-        if not isfinite(value):
+        if (value := finite_number(text)) is None:
             raise InputError(f"parameter:{name} is '{text}': give it a number", [name])
         return value
 

@@ -38,10 +38,16 @@ class Selection:
 
         def merged(choices: Choices, predicate: NamedNode) -> Iterator[tuple[str, str]]:
             given = [(name or (next(iter(names)) if len(names) == 1 else ""), text) for name, text in choices]
-            if stray := [text for name, text in given if name not in names]:
-                raise InputError(
-                    f"{stray[0]!r} must come after NAME=, for a vocabulary that is read again", stray
-                )
+            for name, text in given:
+                if not name:
+                    raise InputError(
+                        f"{text!r} must come after NAME=, for a vocabulary that is read again", [text]
+                    )
+                if name not in names:
+                    raise InputError(
+                        f"to choose another part of '{name}', give its file again, with --from or --to",
+                        [name],
+                    )
             yield from ((name, text) for name, text in given if text)  # an empty one only lifts the record
             for name in names.keys() - dict(given).keys():
                 about = NamedNode(vocabulary_iri(names[name])), predicate

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
+from genrebridge.reach import reachable
+
 # For each deprecated concept, the current ones that replace it. There may be none.
 Successors = Mapping[str, tuple[str, ...]]
 
@@ -22,11 +24,11 @@ def successors_of(statements: Iterable[tuple[Any, Any]], concepts: Collection[st
             steps[concept.value].append(successor.value)
     replaced = deprecated | {iri for iri, each in steps.items() if any(one in concepts for one in each)}
 
+    def onward(iri: str) -> Iterable[str]:
+        return steps.get(iri, ()) if iri in replaced or iri not in concepts else ()
+
     def current(iri: str) -> tuple[str, ...]:
-        reached = [iri]
-        for each in reached:
-            if each in replaced or each not in concepts:
-                reached += (one for one in steps.get(each, ()) if one not in reached)
+        reached = (iri, *reachable(iri, onward))
         return tuple(sorted(each for each in reached if each in concepts and each not in replaced))
 
     found = {iri: current(iri) for iri in deprecated | steps.keys()}

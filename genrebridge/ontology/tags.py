@@ -13,6 +13,7 @@ from genrebridge.ontology.settings import Settings
 from genrebridge.ontology.store import Graph
 from genrebridge.ontology.successors import Successors, successors_of
 from genrebridge.ontology.terms import gb, owl, rdf, skos
+from genrebridge.reach import reachable
 from genrebridge.text.lists import PATH_JOINT, split_path
 
 _LINKS = {
@@ -154,13 +155,7 @@ def main_label(labels: Sequence[Label], usual_language: str = "") -> str:
 
 def ancestors(iri: str, tags: Mapping[str, Tag]) -> Iterator[str]:
     """The IRIs above a tag, nearest first, each once even in a cycle."""
-    queue, seen = [iri], {iri}
-    for current in queue:
-        for parent in tags[current].parents:
-            if parent not in seen:
-                seen.add(parent)
-                queue.append(parent)
-                yield parent
+    return reachable(iri, lambda each: tags[each].parents)
 
 
 def parents_first(tags: Iterable[Tag], vocabulary: Mapping[str, Tag]) -> list[Tag]:

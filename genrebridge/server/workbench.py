@@ -12,7 +12,8 @@ from pyoxigraph import Store
 
 from genrebridge.alignment.stored import Ledger, with_ledger
 from genrebridge.model.model import Model
-from genrebridge.sparql.querying import query_prefixes, query_store
+from genrebridge.sparql.dataset import whole_store
+from genrebridge.sparql.querying import query_prefixes
 
 LENGTH = struct.Struct("!Q")  # of the pickle that follows. Only the server and its own child use the pipes.
 
@@ -34,7 +35,7 @@ class Workbench:
     @cached_property
     def dataset(self) -> tuple[Store, dict[str, str]]:
         """What users query, and the prefixes that are declared for them."""
-        return query_store(self.model), query_prefixes(self.model)
+        return whole_store(self.model), query_prefixes(self.model)
 
 
 def work() -> None:

@@ -61,11 +61,6 @@ def query_prefixes(model: Model) -> dict[str, str]:
     return {names[namespace]: namespace for namespace in namespaces.values()} | QUERY_PREFIXES
 
 
-def query_store(model: Model) -> Store:
-    """A new store with the whole graph, whose default graph is the union of the named ones."""
-    return whole_store(model)
-
-
 def query_text(query: str | PathLike) -> str:
     """The SPARQL that a query's name or a file holds, or else the text itself."""
     if isinstance(query, str):
@@ -104,7 +99,7 @@ def bound_terms(
 def query(
     model: Model, query: str | PathLike, values: Mapping[str, str] | None = None, store: Store | None = None
 ) -> QueryResult:
-    """Run SPARQL, a file or a named query. For many queries, make the `query_store` once and pass it."""
+    """Run SPARQL, a file or a named query. For many queries, make the `whole_store` once and pass it."""
     text = query_text(query)
     prefixes = query_prefixes(model)
     bindings = bound_terms(text, values or {}, prefixes)

@@ -1,10 +1,10 @@
 """A tag with its weight, in the shapes that people write it."""
 
 from collections.abc import Mapping
-from math import isfinite
 from typing import Any
 
 from genrebridge.errors import InputError
+from genrebridge.text.numbers import finite_number
 
 TAG_FIELDS, WEIGHT_FIELDS = ("name", "tag", "key"), ("weight", "count", "value")
 
@@ -27,10 +27,6 @@ def tag_and_weight(part: Any) -> tuple[Any, float | None]:
 
 
 def _number(weight: Any, tag: Any) -> float:
-    try:
-        number = float(weight)
-    except (TypeError, ValueError, OverflowError):
-        number = -1
-    if not isfinite(number) or number < 0:
+    if (number := finite_number(weight)) is None or number < 0:
         raise InputError(f"the weight of '{tag}' is {weight!r}: give a number that is 0 or more", [tag])
     return number

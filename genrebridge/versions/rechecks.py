@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from genrebridge.alignment.aligning import align
-from genrebridge.alignment.formats.pairs import NoMatch, Pair, Relation
+from genrebridge.alignment.formats.pairs import Pair, Relation
 from genrebridge.alignment.overruling import object_of
 from genrebridge.alignment.stored import with_only_decisions
 from genrebridge.model.model import Model
@@ -33,9 +33,7 @@ class Rechecks:
     def _better_candidates(self, decision: Carried) -> Iterator[str]:
         """Namesakes that were not proposed when a person settled for no match, or for a looser one."""
         old, new, _ = decision
-        if new.denies or not (
-            isinstance(new, NoMatch) or not (new.negated or new.relation is Relation.EXACT)
-        ):
+        if new.denies or (isinstance(new, Pair) and (new.negated or new.relation is Relation.EXACT)):
             return
         before, after = self._equivalents
         known = {heir for pair in before[old.subject] for heir in self._successions.target.heirs(pair.object)}

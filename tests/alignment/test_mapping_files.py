@@ -161,6 +161,26 @@ def test_a_table_under_any_header_or_none(shop, tmp_path, text):
     assert [row.subject for row in rows.unmatched] == [RADIO + "fado"]
 
 
+@pytest.mark.parametrize("header", ["target,label", "shelf,source", "target,note,label"])
+def test_one_named_column_says_which_way_a_table_runs(shop, tmp_path, header):
+    (tmp_path / "a.csv").write_text(f"{header}\nRock,{'x,' * ('note' in header)}indie")
+    (pair,) = read_review(shop.model, tmp_path / "a.csv").decided.pairs
+    assert pair.triple[::2] == (RADIO + "indie", SHOP + "rock")
+
+
+def test_an_error_in_a_json_list_names_its_file(shop, tmp_path):
+    (tmp_path / "a.json").write_text('[{"subject_id": "x:1", "predicate_id": "=", "object_id": "y:1"}]')
+    with pytest.raises(InputError, match=r"a\.json, row 1.*prefix 'x'"):
+        read_review(shop.model, tmp_path / "a.json")
+
+
+def test_an_export_counts_what_its_format_holds_apart_from_the_rest(run, shop, tmp_path):
+    shop.with_decisions({"fado": None}).save(tmp_path / "a.bridge")
+    pairs, lost = run("export", tmp_path / "a.bridge", "-o", tmp_path / "a.ndjson").err.splitlines()
+    assert pairs.endswith("related; no match: 1") and lost.endswith("can): no match: 1")  # `seen live`
+    assert (tmp_path / "a.ndjson").read_text().count('"memberSet": []') == 1
+
+
 def test_a_workbook_with_no_header(shop, tmp_path):
     book = openpyxl.Workbook()
     for row in (["fado"], ["punk", "Punk"], ["dub", "Pop; Jazz"]):

@@ -10,7 +10,7 @@ import rdflib
 from genrebridge import Bridge
 from genrebridge.alignment.formats.pairs import Pair, Relation
 from genrebridge.sparql.dataset import graphs_in, whole_store
-from genrebridge.sparql.querying import named_queries, parameters, query, query_prefixes, query_store
+from genrebridge.sparql.querying import named_queries, parameters, query, query_prefixes
 from genrebridge.sparql.results import compact
 from genrebridge.sparql.visibility import sight_of
 
@@ -25,7 +25,7 @@ def decided(shop, examples):
 
 @pytest.fixture(scope="module")
 def decided_store(decided):
-    return query_store(decided.model)
+    return whole_store(decided.model)
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +33,7 @@ def small(examples):
     """A model with a small pivot, and its whole store."""
     target = examples / "shop.ttl"
     model = Bridge.build({"radio": ["dub", "bebop", "jazz", "nu jazz"]}, target, pivot=target).model
-    return model, query_store(model)
+    return model, whole_store(model)
 
 
 def column(result, name):

@@ -247,6 +247,8 @@ def test_a_branch_is_applied_again_until_it_is_lifted(build):
     assert [tag.label for tag in old.rebuild(target=version).target_tags] == ["Music", "Jazz"]
     assert [tag.label for tag in old.rebuild(target=version, branches="Books").target_tags] == ["Books"]
     assert len(old.rebuild(target=version, branches="target=").target_tags) == 3
+    with pytest.raises(gb.InputError, match="another part of 'target', give its file again"):
+        old.rebuild(branches="target=Books")
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from genrebridge.alignment.formats.pairs import Clash, Pair, Relation
+from genrebridge.reach import reachable
 
 Link = tuple[str, str]
 
@@ -120,15 +121,7 @@ def _oriented(pair: Pair) -> Link:
 
 def _reach(start: str, *edges: Mapping[str, set[str]]) -> set[str]:
     """`start`, and all that any chain of the edges leads to."""
-    seen, frontier = {start}, [start]
-    while frontier:
-        concept = frontier.pop()
-        for index in edges:
-            for neighbour in index.get(concept, ()):
-                if neighbour not in seen:
-                    seen.add(neighbour)
-                    frontier.append(neighbour)
-    return seen
+    return {start, *reachable(start, lambda each: [end for index in edges for end in index.get(each, ())])}
 
 
 def _touch(starts: set[str], edges: Mapping[str, set[str]], ends: set[str]) -> bool:

@@ -16,7 +16,8 @@ from genrebridge.tables.names import TAG_NAMES, find_column, fold_name, listed
 # Tells from a table's first two cells whether they are a tag and its target, or else a header.
 IsDecision = Callable[[str, str], bool]
 
-_TAG_COLUMNS = ("source", "sourcetag", "from", "subjectid", "subjectlabel", *TAG_NAMES)
+_SOURCE_COLUMNS = ("source", "sourcetag", "from", "subjectid", "subjectlabel")
+_TAG_COLUMNS = (*_SOURCE_COLUMNS, *TAG_NAMES)
 _TARGET_COLUMNS = ("target", "targettag", "to", "objectid", "objectlabel")
 _COMMENT_COLUMNS = ("comment", "comments", "note", "notes", "remark", "remarks")
 
@@ -109,7 +110,11 @@ def _columns(header: Sequence[str], name: str) -> tuple[int, int]:
             "'tag' and 'target'; SSSOM needs the column 'predicate_id'",
             [name],
         )
-    return (rest[0], rest[1]) if len(rest) == 2 else (0, 1)
+    if len(rest) != 2:
+        return 0, 1
+    left, right = rest
+    is_reversed = fold_name(header[left]) in _TARGET_COLUMNS or fold_name(header[right]) in _SOURCE_COLUMNS
+    return (right, left) if is_reversed else (left, right)
 
 
 def _with_columns(row: Row, cells: dict[str, str]) -> Row:

@@ -7,11 +7,7 @@ from typing import Any
 
 from pyoxigraph import Triple
 
-from genrebridge.alignment.formats.alignment_format import (
-    as_rdf_xml,
-    cell_alignment,
-    is_alignment_format,
-)
+from genrebridge.alignment.formats.alignment_format import as_rdf_xml, cell_alignment, is_alignment_format
 from genrebridge.alignment.formats.corrections import IsDecision, corrections_of, corrections_table
 from genrebridge.alignment.formats.jskos import is_jskos_mapping, jskos_alignment
 from genrebridge.alignment.formats.pairs import Alignment, Justification, NoMatch, Pair, by_hand
@@ -122,5 +118,5 @@ def _as_given(row: Pair | NoMatch) -> Pair | NoMatch:
 def _from_frame(frame: Any, name: str, prefixes: Mapping[str, str] | None) -> Alignment:
     table = read_table(frame).fill_null("")
     if find_column(table.columns, "predicate_id"):
-        return sssom_table(table, {"curie_map": dict(prefixes or {})})
+        return sssom_table(table, {"curie_map": dict(prefixes or {})}, name)
     return corrections_table([table.columns, *table.rows()], name)

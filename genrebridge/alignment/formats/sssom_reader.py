@@ -32,7 +32,7 @@ from genrebridge.alignment.formats.terms import (
 )
 from genrebridge.errors import InputError
 from genrebridge.files import PathLike
-from genrebridge.tables.reading import TableSource, read_preamble, read_table, table_name
+from genrebridge.tables.reading import TableSource, read_preamble, read_table
 from genrebridge.tables.streams import display_name, plain_name
 from genrebridge.tables.text import read_text
 
@@ -45,12 +45,11 @@ def read_sssom(path: PathLike) -> Alignment:
 
     Where a row gives a label and no id, its `subject` or `object` is empty.
     """
-    return sssom_table(path, _read_metadata(path))
+    return sssom_table(path, _read_metadata(path), display_name(path))
 
 
-def sssom_table(source: TableSource, facts: Mapping[str, object]) -> Alignment:
+def sssom_table(source: TableSource, facts: Mapping[str, object], name: str) -> Alignment:
     """The same for any table, whose metadata is given."""
-    name = table_name(source)
     table = read_table(source, required=["predicate_id"], optional=sorted(STANDARD)).fill_null("")
     for side in ("subject", "object"):
         if {f"{side}_id", f"{side}_label"}.isdisjoint(table.columns):
@@ -146,7 +145,8 @@ def _entry(cells: Record, header: Record, prefixes: _Prefixes, place: str) -> En
             raise InputError(f"{place}: it has neither {side}_id nor {side}_label", [place])
         iri = prefixes.expand(written, place) or ""
         record |= {f"{side}_id": iri, f"{side}_label": label if iri else written or label}
-    predicate = prefixes.expand(cells.get("predicate_id", ""), place) or cells.get("predicate_id", "")
+    spelled = cells.get("predicate_id", "")
+    predicate = record["predicate_id"] = prefixes.expand(spelled, place) or spelled
     marks, _ = split_marks(cells.get("other", ""))
     ours = TOOL in (header.get("mapping_tool"), cells.get("mapping_tool"))
     shorthand = not (record["subject_id"] and record["object_id"] and is_valid_iri(predicate))
@@ -155,12 +155,12 @@ def _entry(cells: Record, header: Record, prefixes: _Prefixes, place: str) -> En
         if not (record["object_label"] and "proposed" in marks):
             raise InputError(f"{place}: it rejects 'no match' without naming a match", [record["subject_id"]])
         record["object_id"] = ""
-    entry = entry_of(record | {"predicate_id": predicate}, place, denies_all=denies_all)
+    entry = entry_of(record, place, denies_all=denies_all)
     if isinstance(entry, Remark):
         return entry
     # A row that a person adds has no justification of ours, unless that column has gone too.
     by_machine = ours and cells.get("mapping_justification") != ""
-    row = _with_edits(entry, record | {"predicate_id": predicate}, prefixes, by_machine=by_machine)
+    row = _with_edits(entry, record, prefixes, by_machine=by_machine)
     typed_by_hand = denies_all and not record.get("mapping_justification") and row.proposed_object is None
     return replace(row, justification=Justification.MANUAL) if typed_by_hand and not row.mark_lost else row
 

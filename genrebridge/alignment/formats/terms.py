@@ -1,6 +1,5 @@
 """The terms that mapping files use, and how other people spell the relations."""
 
-import math
 import re
 import zlib
 from decimal import Decimal
@@ -9,6 +8,7 @@ from difflib import get_close_matches
 from genrebridge.alignment.formats.pairs import Justification, Relation
 from genrebridge.errors import InputError
 from genrebridge.ontology.namespaces import OWL, RDFS, SKOS
+from genrebridge.text.numbers import finite_number
 
 SSSOM = "https://w3id.org/sssom/"
 SEMAPV = "https://w3id.org/semapv/vocab/"
@@ -95,11 +95,8 @@ def read_score(text: str, name: str, place: str, least: int = 0, most: float = 1
     """
     if not text.strip():
         return None
-    try:
-        score = float(text.replace(",", ".").removesuffix("%")) / (100 if text.endswith("%") else 1)
-    except ValueError:
-        score = math.nan
-    if not least <= score <= most:
+    number = finite_number(text.replace(",", ".").removesuffix("%"))
+    if number is None or not least <= (score := number / (100 if text.endswith("%") else 1)) <= most:
         raise InputError(f"{place}: the {name} {text!r} is not a number from {least} to 1", [text])
     return min(score, 1.0)
 

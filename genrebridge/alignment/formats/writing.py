@@ -1,8 +1,6 @@
 """An alignment, written in a chosen format."""
 
-from genrebridge.alignment.formats.alignment_format import (
-    alignment_xml,
-)
+from genrebridge.alignment.formats.alignment_format import alignment_xml
 from genrebridge.alignment.formats.curies import prefix_names
 from genrebridge.alignment.formats.jskos import jskos_text
 from genrebridge.alignment.formats.pairs import Alignment
@@ -10,7 +8,6 @@ from genrebridge.alignment.formats.rdf_writer import owl_triples, skos_triples
 from genrebridge.alignment.formats.slots import PAV
 from genrebridge.alignment.formats.sssom_writer import sssom_text
 from genrebridge.alignment.formats.terms import VOID
-from genrebridge.errors import InputError
 from genrebridge.ontology.namespaces import DCT, GB
 from genrebridge.ontology.rdf_output import rdf_bytes
 
@@ -27,8 +24,6 @@ def alignment_bytes(
         return jskos_text(alignment, syntax).encode()
     if format == "alignment":
         return alignment_xml(alignment).encode()
-    if format not in FORMATS:
-        raise InputError(f"'{format}' is not an alignment format: choose from {', '.join(FORMATS)}", [format])
     triples = (
         skos_triples(alignment) if format == "skos" else owl_triples(alignment, class_axioms=class_axioms)
     )

@@ -21,6 +21,7 @@ from genrebridge.ontology.remote.paging import (
 from genrebridge.ontology.repairs import valid_iri
 from genrebridge.ontology.shipped import lexicon_triples
 from genrebridge.ontology.terms import Terms, dbo, gb, rdf, rdfs, skos
+from genrebridge.reach import reachable
 
 wdt = Terms("http://www.wikidata.org/prop/direct/")
 
@@ -97,13 +98,10 @@ def _described(about: Facts, places: Mapping[str, Any]) -> Iterator[tuple[NamedN
 
 
 def _relations(genre: Any, facts: Mapping[Any, Facts], named: Set[Any]) -> Iterator[tuple[NamedNode, Any]]:
-    reached = [genre]
-    for current in reached:
-        for parent in facts[current][_SUBCLASS_OF]:
-            if parent in named and parent != genre:
-                yield skos.broader, parent
-            elif parent in facts and parent not in reached:
-                reached.append(parent)
+    def parents(each: Any) -> Iterable[Any]:
+        return facts[each][_SUBCLASS_OF] if each == genre or (each in facts and each not in named) else ()
+
+    yield from ((skos.broader, parent) for parent in reachable(genre, parents) if parent in named)
     yield from ((dbo.stylisticOrigin, other) for other in facts[genre][_INFLUENCED_BY] if other in named)
 
 
