@@ -21,6 +21,8 @@ def assert_written_as_aligned(bridge):
     unmatched, pairs = {row.subject for row in alignment.unmatched}, {}
     for pair in alignment.pairs:
         pairs.setdefault(pair.subject, {})[pair.object_label] = pair
+    for system in {tag.system for tag in tags}:  # tags are read far sooner together
+        bridge.translate({system: [tag.name for tag in tags if tag.system == system]})
     for tag in tags:
         written, own = bridge.assign({tag.system: [tag.name]}), pairs.get(tag.iri, {})
         assert not (written and tag.iri in unmatched), tag

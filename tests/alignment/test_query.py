@@ -46,7 +46,10 @@ def test_the_named_queries_agree_with_the_alignment(decided):
     assert {tuple(map(str, row[:3])) for row in decided.query("alignment")} == {
         (pair.subject_label, f"{pair.relation}Match", pair.object_label) for pair in alignment.pairs
     }
-    assert len(decided.query("doubtful")) == sum(pair.confidence < 0.7 for pair in alignment.pairs) > 0
+    unsure = Bridge.build({"a": ["noise", "bebop"]}, ["Electronic", "Jazz"])
+    assert (
+        len(unsure.query("doubtful")) == sum(pair.confidence < 0.7 for pair in unsure.alignment().pairs) == 1
+    )
     assert sum(map(int, column(decided.query("summary"), "rows"))) == len(alignment)
     uncovered = {tag.iri for tag in decided.target_tags} - {pair.object for pair in alignment.pairs}
     assert set(column(decided.query("uncovered"), "tag")) == uncovered

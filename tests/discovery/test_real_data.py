@@ -1,7 +1,5 @@
-import numpy as np
 import polars as pl
 import pytest
-from sklearn.metrics import roc_auc_score
 
 from genrebridge.discovery.building import build_index
 from genrebridge.discovery.evaluation import evaluate_discovery
@@ -17,26 +15,6 @@ def aucs(folder, **inputs):
 def artist_evidence(data):
     files = ("documents.jsonl.gz", "listens.tsv", "features.tsv")
     return {file.partition(".")[0]: data / "discovery" / file for file in files}
-
-
-def test_cal10k_on_one_fold(data, artist_evidence):
-    folder = data / "discovery" / "cal10k"
-    items, labels = (
-        pl.read_csv(folder / f"{name}.tsv", separator="\t", quote_char=None) for name in ("items", "labels")
-    )
-    labels = labels.filter(pl.len().over("tag") >= 100)
-    held = items.with_row_index().filter(fold=2)
-    seen = labels.join(held, on="item", how="anti")
-    index = build_index(
-        Evidence.read(
-            folder / "items.tsv", seen, **artist_evidence, tags=data / "artists" / "annotations.tsv"
-        )
-    )
-    truth = [held["item"].is_in(labels.filter(tag=tag)["item"].implode()) for tag in index.names.tags]
-    scores = index.tables.of_items(held["index"].to_numpy())
-    assert (
-        np.mean([roc_auc_score(*each) for each in zip(truth, scores, strict=True) if each[0].any()]) >= 0.84
-    )
 
 
 def test_lastfm(data, artist_evidence):

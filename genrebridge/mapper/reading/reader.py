@@ -10,7 +10,7 @@ from genrebridge.mapper.reading.lexicon import CONJUNCTION, Lexicon
 from genrebridge.mapper.reading.phrases import Parsed, Phrases
 from genrebridge.mapper.reading.terms import Change, Part, Reading, Role, Term
 from genrebridge.text.labels import punctuation
-from genrebridge.text.lists import COMMAS, DOTS, LIST_MARKS, SLASHES, split, without_brackets
+from genrebridge.text.lists import COMMAS, DOTS, LIST_MARKS, SLASHES, has_marks, split, without_brackets
 from genrebridge.text.words import basic_words, joined_words, unescaped
 
 _WEB_ADDRESS = re.compile(r"https?://|\bwww\.|\w\.(?:com|net|org|info|ru)\b", re.IGNORECASE)
@@ -41,6 +41,8 @@ class Reader:
 
     def names_genre(self, text: str) -> bool:
         """Whether the whole text is one name in the pivot, in any language."""
+        if has_marks(text, _LIST_MARKS + SLASHES) and self._term(unescaped(text), "").others:
+            return False  # which spares reading each item of a list
         reading = self.read(text)
         term = reading.whole or reading.terms[0]
         return bool(term.head and not term.others and (reading.whole or len(reading.terms) == 1))
