@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from genrebridge.mapper.anchored import Anchor, AnchoredTag, Meaning, Rule
-from genrebridge.mapper.knowledge import Knowledge
 from genrebridge.mapper.meanings import TermMeanings
-from genrebridge.mapper.names import Linked, Names, linked_concepts
+from genrebridge.mapper.names import Linked, linked_concepts
 from genrebridge.mapper.paths import Paths
+from genrebridge.mapper.reading.reader import Reader
 from genrebridge.mapper.reading.terms import Reading, Role
 from genrebridge.ontology.parameters import Parameters
 from genrebridge.ontology.tags import IS_NOT, Tag
@@ -41,16 +41,9 @@ class Anchorer:
     """A tag takes the meanings of the first rule that finds any."""
 
     def __init__(
-        self,
-        knowledge: Knowledge,
-        names: Names,
-        paths: Paths,
-        parameters: Parameters,
-        rules: Sequence[Rule],
-        world: str | None,
+        self, reader: Reader, terms: TermMeanings, paths: Paths, parameters: Parameters, rules: Sequence[Rule]
     ) -> None:
-        self._reader, self._paths = knowledge.reader, paths
-        self._terms = TermMeanings(knowledge, names, paths, world)
+        self._reader, self._terms, self._paths = reader, terms, paths
         self._other_sense = parameters.number("anchor-other-sense")
         self._second = parameters.number("anchor-second-genre")
         self._majority = parameters.number("anchor-sibling-majority")

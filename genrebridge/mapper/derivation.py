@@ -11,6 +11,7 @@ from genrebridge.errors import InputError
 from genrebridge.mapper.anchored import AnchoredTag, Rule
 from genrebridge.mapper.anchoring import Anchorer
 from genrebridge.mapper.knowledge import Knowledge
+from genrebridge.mapper.meanings import TermMeanings
 from genrebridge.mapper.names import Linked, Names
 from genrebridge.mapper.paper_anchoring import PaperAnchorer
 from genrebridge.mapper.paths import Paths
@@ -70,9 +71,13 @@ class Derivation:
 
     @cached_property
     def genre_of_any_place(self) -> str | None:
-        form = self.reader.read(self.parameters["anchor-genre-of-any-place"]).terms[0].head_form
-        self.names.ask_forms([form])
-        return next(iter(self.names.of_form[form].genres), None)
+        return next(iter(self.genres_in("anchor-genre-of-any-place")), None)
+
+    def genres_in(self, parameter: str) -> list[str]:
+        """The genres that a parameter lists, as far as the pivot has them."""
+        forms = [term.head_form for term in self.reader.read(self.parameters[parameter]).terms]
+        self.names.ask_forms(forms)
+        return [genre for form in forms for genre in self.names.of_form[form].genres[:1]]
 
     @cached_property
     def tags(self) -> dict[str, Tag]:
@@ -164,9 +169,9 @@ class Derivation:
         rules = _rules(self.parameters, self.settings.mapping)
         if self.settings.mapping == "paper":
             return PaperAnchorer(self.knowledge, self.names, self.paths, rules)
-        return Anchorer(
-            self.knowledge, self.names, self.paths, self.parameters, rules, self.genre_of_any_place
-        )
+        traditional = self.genres_in("anchor-traditional-genres")
+        terms = TermMeanings(self.knowledge, self.names, self.paths, self.genre_of_any_place, traditional)
+        return Anchorer(self.reader, terms, self.paths, self.parameters, rules)
 
 
 def _rules(parameters: Parameters, mapping: str) -> list[Rule]:

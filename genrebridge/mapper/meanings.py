@@ -15,7 +15,10 @@ _BESIDE_A_PLACE = Role.PLACE | Role.NATIONALITY | Role.WITHOUT_SAY | Role.MANNER
 class TermMeanings:
     """The head decides. A modifier or a place picks among its subgenres, and never outweighs it."""
 
-    def __init__(self, knowledge: Knowledge, names: Names, paths: Paths, world: str | None) -> None:
+    def __init__(
+        self, knowledge: Knowledge, names: Names, paths: Paths, world: str | None, traditional: Sequence[str]
+    ) -> None:
+        self._traditional = traditional  # the genres that, with a place, are the music of that place
         self._world = (world,) if world else ()  # the genre of any place
         self._knowledge, self._names, self._paths = knowledge, names, paths
 
@@ -52,6 +55,9 @@ class TermMeanings:
         if not term.changes & Change.COINED:  # an ending is no word of its own
             flavours = (part for part in flavours if not part.roles & Role.ENDING)
         seconds = tuple(dict.fromkeys(genre for part in flavours for genre in self._suggested(part)))
+        if senses and places and senses[0] in self._traditional:
+            music = self._music_of(places, Role.FILLER)
+            senses, seconds = (music, (senses[0], *seconds)) if music else (senses, seconds)
         if senses:
             is_named = not others and not term.roles & Role.CATCH_ALL
             return Meaning(

@@ -28,7 +28,7 @@ FEATURES = {
     "guessed": "A word was corrected, sounded out, known by its stem or ending, or taken in a rarer sense.",
     "unknown-word": "A word is unknown.",
     "ambiguous": "The head's senses go to different target tags, and nothing settled which is meant.",
-    "weak-head": "There is no head, or it is also a descriptor or a place.",
+    "weak-head": "There is no head, or it is also a descriptor.",
 }
 GUESSES = Change.CORRECTED | Change.SOUNDED | Change.INFLECTED | Change.COINED
 _UPWARD = SAME | {Way.BROADER, Way.CARRIED, Way.PARENT, Way.PLACE}
@@ -90,9 +90,7 @@ class Confidence:
             found["unknown-word"] = bool(term.unknown)
             if len(meaning.senses) > 1:
                 found["ambiguous"] = len(set(map(self._placer.home, meaning.senses))) > 1
-            is_weak = not head or bool(
-                head.roles & (Role.SETTING if meaning.named else Role.DESCRIPTOR | Role.PLACE)
-            )
+            is_weak = not head or bool(head.roles & (Role.SETTING if meaning.named else Role.DESCRIPTOR))
             found["weak-head"] = is_weak and meaning.rule not in (Rule.LINK, Rule.BROAD_LINK)
         if head and best.way is Way.BROADER:
             found["names-head"] = head.text.rpartition(" ")[2] in self._words_of(best.target)

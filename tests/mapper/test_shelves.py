@@ -34,6 +34,8 @@ LIBRARY = (
         (("Rock", "Zorblat"), "slow zorblat", "Zorblat"),
         (("Rock", "Pop"), "zorblatpop", "Pop"),
         (("Rock", "Pop"), "lollipop", None),
+        (("Folk", "World"), "laotian folk", "World"),
+        (("Folk", "World"), "ohio folk", "Folk"),
     ],
 )
 def test_the_shelf(to, target, text, expected):
