@@ -74,12 +74,13 @@ class QueryResult:
         return tuple(name.value for name in result.variables), [tuple(map(_plain, row)) for row in result]
 
     def serialize(self, format: str) -> bytes:
-        """The result in one of `media_types`. A graph can also be `csv` or `tsv`; its `json` is JSON-LD."""
+        """The result in one of `media_types`. A graph can also be `csv` or `tsv`; its `json` and `xml` are RDF."""
         if format in ("csv", "tsv"):
             header, rows = self.table
             end = "\r\n" if format == "csv" else "\n"  # as the SPARQL results format has it
             return "".join(delimited_line(row, format)[:-1] + end for row in (header, *rows)).encode()
-        format = "json-ld" if self.is_graph and format == "json" else format
+        if self.is_graph:
+            format = {"json": "json-ld", "xml": "rdf-xml"}.get(format, format)
         if format not in self.media_types:
             choices = ", ".join(self.media_types)
             raise InputError(f"this result cannot be written as {format}: choose from {choices}", [format])

@@ -83,8 +83,13 @@ def check_query(text: str, prefixes: Mapping[str, str] = QUERY_PREFIXES) -> None
     """Raise InputError for a query that `run_query` would refuse on any store."""
     declared = dict(prefixes)
     refuse_network_access(text, lambda empty, probe: empty.query(probe, prefixes=declared))
-    with sparql_errors(text):
-        Store().query(text, prefixes=declared)
+    try:
+        with sparql_errors(text):
+            Store().query(text, prefixes=declared)
+    except InputError:
+        if is_update(text, prefixes):
+            raise InputError("this is an update, and a query changes nothing: use `update`") from None
+        raise
 
 
 def run_update(store: Store, text: str, *, prefixes: Mapping[str, str] = QUERY_PREFIXES) -> None:

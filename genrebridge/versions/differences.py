@@ -27,7 +27,7 @@ class Differences:
         self._successions = Successions.between(old.graph, new.graph)
         self._old_tags = {iri: tag for each in self._successions for iri, tag in each.old.concepts.items()}
         self._new_tags = {iri: tag for each in self._successions for iri, tag in each.new.concepts.items()}
-        self._sources = {tag.iri for tag in new.derivation.sources}
+        self._sources = {model: {tag.iri for tag in model.derivation.sources} for model in (old, new)}
         self._decided = {statement_of(row): row for row in in_force(ledger_of(new).rows)}
 
     def all(self) -> list[Change]:
@@ -41,11 +41,11 @@ class Differences:
         changes = [change for decision in self._carried for change in self._fate(decision)]
         earlier = {statement_of(each.new) for each in self._carried}
         for key, row in self._decided.items():
+            if self._absent(row, self._new):
+                continue
             if key not in earlier:
-                changes.append(
-                    _change("decided", row, self._new_tags, before="", after=_said(row, self._new_tags))
-                )
-            if (reason := self.recheck(row)) and not self._absent(row):
+                changes.append(_change("decided", row, self._new_tags, "", _said(row, self._new_tags)))
+            if reason := self.recheck(row):
                 changes.append(_change("recheck", row, self._new_tags, _said(row, self._new_tags), reason))
         return in_order(changes)
 
@@ -68,26 +68,25 @@ class Differences:
     def _fate(self, decision: Carried) -> Iterator[Change]:
         old, new, is_inherited = decision
         now, said = self._decided.get(statement_of(new)), _said(old, self._old_tags)
-        if absent := self._absent(new):
+        absent = self._absent(new, self._new)
+        if self._absent(old, self._old):  # it was not in force, and is again if its tags have returned
+            if now and not absent:
+                yield _change("decided", now, self._new_tags, "", _said(now, self._new_tags))
+        elif absent:
             iri = old.subject if absent == new.subject else object_of(old)
             name = self._old_tags[iri].name if iri in self._old_tags else iri
-            yield _change(
-                "lost",
-                old,
-                self._old_tags,
-                said,
-                f"'{name}' is {'deprecated' if absent in self._new_tags else 'gone'}",
-            )
+            why = f"'{name}' is {'deprecated' if absent in self._new_tags else 'gone'}"
+            yield _change("lost", old, self._old_tags, said, why)
         elif now is None or (is_inherited and _verdict(now) != _verdict(new)):
             why = "its successor is decided otherwise" if is_inherited else "the new bridge does not have it"
             yield _change("lost", old, self._old_tags, said, why)
         elif _verdict(now) != _verdict(new):
             yield _change("decided", now, self._new_tags, said, _said(now, self._new_tags))
 
-    def _absent(self, row: Row) -> str | None:
-        """An end of the decision that the new bridge lacks."""
-        derivation = self._new.derivation
-        if row.subject not in (derivation.target_index if row.of_target else self._sources):
+    def _absent(self, row: Row, model: Model) -> str | None:
+        """An end of the decision that this bridge lacks."""
+        derivation = model.derivation
+        if row.subject not in (derivation.target_index if row.of_target else self._sources[model]):
             return row.subject
         objects = derivation.pivot.index if row.of_target else derivation.target_index
         return row.object if isinstance(row, Pair) and row.object not in objects else None
@@ -104,7 +103,7 @@ class Differences:
             for old, new in vocabulary.same.items():
                 was = {(pair.relation, self._successions.target.now(pair.object)) for pair in before[old]}
                 now = {(pair.relation, pair.object) for pair in after[new]}
-                if was != now and new in self._sources and settled.isdisjoint((old, new)):
+                if was != now and new in self._sources[self._new] and settled.isdisjoint((old, new)):
                     said = (
                         "; ".join(_said(pair, {}) for pair in each) or _NO_MATCH
                         for each in (before[old], after[new])

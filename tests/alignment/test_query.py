@@ -240,3 +240,14 @@ def test_narrower_is_the_inverse_of_broader(run, shop_file):
         for path in ("skos:narrower", "^skos:broader")
     )
     assert down == up and "shop:metal" in down
+
+
+def test_an_update_given_as_a_query_is_sent_to_its_command(run, shop_file):
+    assert "use `update`" in run("query", shop_file, "DELETE WHERE { ?s ?p ?o }").err
+
+
+def test_a_graph_goes_into_an_xml_file(run, shop_file, tmp_path):
+    run("query", shop_file, "CONSTRUCT WHERE { shop:jazz skos:notation ?o }", "-o", tmp_path / "a.xml")
+    assert [str(value) for value in rdflib.Graph().parse(tmp_path / "a.xml", format="xml").objects()] == [
+        "G16"
+    ]

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import polars as pl
 import pytest
 import rdflib
 
@@ -289,3 +290,13 @@ def test_the_commands(run, tmp_path, small_pivot):
         "Electronica": "Electronic",
         "Urban": "Urban Latin",
     }
+
+
+def test_a_decision_is_lost_once_and_returns_with_its_tag(small_pivot):
+    whole, part = [{"id": "1", "name": "Rock"}, {"id": "2", "name": "Fado"}], [{"id": "1", "name": "Rock"}]
+    old = gb.Bridge.build({"src": pl.DataFrame(whole)}, ["Rock", "Folk"], pivot=small_pivot)
+    less = old.with_decisions({"Fado": "Folk"}).rebuild(pl.DataFrame(part))
+    assert [change.tag for change in less.rebuild_report.lost] == ["Fado"]
+    assert not less.diff(less) and not less.rebuild(pl.DataFrame(part)).rebuild_report.lost
+    changes = less.diff(less.rebuild(pl.DataFrame(whole)))
+    assert [(each.change, each.after) for each in changes] == [("decided", "broad: Folk"), ("added", "")]
