@@ -13,8 +13,6 @@ from genrebridge.export.publishing import published
 from genrebridge.files import PathLike
 from genrebridge.model.model import Model
 from genrebridge.ontology.rdf_output import rdf_bytes, rdflib_safe
-from genrebridge.sparql.dataset import whole_nquads
-from genrebridge.sparql.querying import query_prefixes
 from genrebridge.tables.streams import plain_name
 from genrebridge.tables.writing import opened
 
@@ -138,6 +136,9 @@ def _graph_bytes(model: Model, alignment: Alignment, syntax: str, lang: str | No
         from genrebridge.export.graphml import graphml
 
         return graphml(model, alignment, lang)
+    from genrebridge.sparql.dataset import whole_nquads
+    from genrebridge.sparql.querying import query_prefixes
+
     lines = b"".join(sorted(set(whole_nquads(model, alignment).splitlines(keepends=True))))
     if syntax == "n-quads":
         return lines

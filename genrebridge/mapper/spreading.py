@@ -32,6 +32,7 @@ class Spreading:
         lengths = np.concatenate([_lengths(self._spread(block.T.toarray(order="C"))) for block in blocks])
         self._targets = scale_rows(starts, inverse(lengths))
         self._rows: dict[str, int] = {}  # where each seed that has spread is in the two arrays
+        self._by_start: dict[tuple[int, ...], int] = {}  # seeds that start at the same concepts share a row
         self._likeness: Dense = np.zeros((_AT_ONCE, len(targets)), np.float32)
         self._lengths: Dense = np.zeros(_AT_ONCE, np.float32)
         self._lock = threading.Lock()
@@ -59,17 +60,19 @@ class Spreading:
             grown[: len(self._rows)] = self._likeness[: len(self._rows)]
             self._likeness = grown
             self._lengths = np.resize(self._lengths, size + size // 2)
-        for at in range(0, len(seeds), _AT_ONCE):
-            block, first = seeds[at : at + _AT_ONCE], len(self._rows)
+        held_by = {seed: tuple(self._holders.get(seed) or [self._concepts[seed]]) for seed in seeds}
+        new = [held for held in dict.fromkeys(held_by.values()) if held not in self._by_start]
+        for at in range(0, len(new), _AT_ONCE):
+            block, first = new[at : at + _AT_ONCE], len(self._by_start)
             starts = np.zeros((len(self._concepts), len(block)), np.float32)
-            for column, seed in enumerate(block):
-                held = self._holders.get(seed) or [self._concepts[seed]]
-                np.add.at(starts[:, column], held, 1 / len(held))
+            for column, held in enumerate(block):
+                np.add.at(starts[:, column], list(held), 1 / len(held))
             spread = self._spread(starts)
             self._lengths[first : first + len(block)] = _lengths(spread)
             # Spreading is symmetric, so spreading these once more spares keeping the target's.
             self._likeness[first : first + len(block)] = (self._targets @ self._spread(spread)).T
-            self._rows.update(zip(block, range(first, first + len(block)), strict=True))
+            self._by_start.update(zip(block, range(first, first + len(block)), strict=True))
+        self._rows.update((seed, self._by_start[held]) for seed, held in held_by.items())
 
     def _starts(self, tags: Sequence[Seeds]) -> Sparse:
         """Tags by concepts. A word's weight is divided among the concepts that hold it."""

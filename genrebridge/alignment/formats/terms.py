@@ -1,6 +1,5 @@
 """The terms that mapping files use, and how other people spell the relations."""
 
-import re
 import zlib
 from decimal import Decimal
 from difflib import get_close_matches
@@ -43,6 +42,7 @@ _SPELLINGS = {
 _FOLDED_SPELLINGS = {spelling.lower(): relation for spelling, relation in _SPELLINGS.items()}
 _DENIALS = {spelling.lower() for spelling in ("notvalid", "%", OWL + "disjointWith", *DIFFERENT)}
 _JUSTIFICATIONS = {justification.lower(): justification for justification in Justification}
+_NO_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
 BY_A_PERSON = (Justification.MANUAL, Justification.REVIEW)
 
 
@@ -108,7 +108,8 @@ def label_check(label: str) -> str:
 
 def comment_check(comment: str) -> str:
     """The same for a comment, but blind to the accents and punctuation that a spreadsheet may garble."""
-    return label_check(re.sub("[^A-Za-z0-9]", "", comment) + ("." if comment else ""))
+    letters = comment.encode("ascii", "ignore").translate(None, _NO_LETTERS).decode()
+    return label_check(letters + ("." if comment else ""))
 
 
 def score_text(score: float) -> str:

@@ -1,6 +1,5 @@
 """An alignment, written in a chosen format."""
 
-from genrebridge.alignment.formats.alignment_format import alignment_xml
 from genrebridge.alignment.formats.curies import prefix_names
 from genrebridge.alignment.formats.jskos import jskos_text
 from genrebridge.alignment.formats.pairs import Alignment
@@ -23,6 +22,8 @@ def alignment_bytes(
     if format == "jskos":
         return jskos_text(alignment, syntax).encode()
     if format == "alignment":
+        from genrebridge.alignment.formats.alignment_format import alignment_xml
+
         return alignment_xml(alignment).encode()
     triples = (
         skos_triples(alignment) if format == "skos" else owl_triples(alignment, class_axioms=class_axioms)
