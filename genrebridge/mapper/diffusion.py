@@ -9,7 +9,8 @@ from genrebridge.mapper.anchored import AnchoredTag
 from genrebridge.mapper.counterparts import SAME_CONCEPT
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.meaning_view import Meanings, MeaningView
-from genrebridge.mapper.placing import SAME, Placements, Placer, Way
+from genrebridge.mapper.placing import Placer
+from genrebridge.mapper.routes import SAME, Placements, Way
 from genrebridge.mapper.spreading import Spreading
 from genrebridge.mapper.word_view import WordView
 from genrebridge.numeric.arrays import Dense, Postings

@@ -1,85 +1,20 @@
 """The one matcher: the routes from a tag to the target's tags, the best first."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from enum import Enum
-from functools import cached_property
 from operator import itemgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
-from genrebridge.mapper.counterparts import (
-    SAME_ALIAS_AND_CONCEPT,
-    SAME_CONCEPT,
-    SAME_FORM,
-    SAME_LINK,
-    Counterparts,
-)
 from genrebridge.mapper.coverage import Cover, Coverage
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.paths import Path
-from genrebridge.mapper.reading.guesses import COMMON_LOAN
-from genrebridge.mapper.reading.terms import Change, Role
-from genrebridge.text.english import is_english
-from genrebridge.text.sounds import Loanwords
-from genrebridge.text.spelling import NearWords, likeness, romanised
-from genrebridge.text.words import basic_words
+from genrebridge.mapper.reading.terms import Role
+from genrebridge.mapper.routes import Placement, Placements, Route, Way
+from genrebridge.mapper.same_tags import SameTags
 
-_LETTERS_FOR_A_SLIP = 6
-_FULLER_NAME_LEAD = 0.5  # for a tag of several words, of a name of several over a short one
-_SAME_FORM_LEAD = 0.2  # of a translation's own name, over the likeness of spelling
-
-
-class Way(Enum):
-    """How a route reaches its target tag."""
-
-    SAME_LINK = "same link"
-    SAME_NAME = "same name"
-    SAME_SOUND = "spelled alike"
-    SAME_GENRE = "same genre"
-    BROADER = "broader"  # than the head
-    PARENT = "parent"  # by the tag's parent in its own vocabulary
-    SECOND = "second genre"
-    PLACE = "place"
-    WORD = "word"
-    NEIGHBOUR = "neighbour"
-    NARROWER = "narrower"
-    ALIKE = "alike"  # by the prior's weights alone
-    CARRIED = "carried"  # by a decision on another tag
-    DECIDED = "decided"
-    LEARNED = "learned"
-
-    __hash__ = object.__hash__  # Enum's own is slow, and these are keys
-
-
-SAME = frozenset({Way.SAME_LINK, Way.SAME_NAME, Way.SAME_SOUND, Way.SAME_GENRE})
 _SIDEWAYS = (Way.NEIGHBOUR, Way.NARROWER)
-
-
-class Route(NamedTuple):
-    """For the ways in `SAME`, the strength is the counterpart's level."""
-
-    target: int
-    strength: float
-    way: Way
-    path: Path | None = None
-    decided_on: str | None = None
-    by_alias: bool = False
-
-
 _TARGET, _STRENGTH = itemgetter(0), itemgetter(1)
-
-
-class Placement(NamedTuple):
-    """Where one sense of one term can go."""
-
-    meaning: Meaning | None
-    sense: str | None
-    routes: Sequence[Route]
-
-
-Placements = list[list[Placement]]  # for each term of a tag, one for each of its senses
 
 
 class _Reach(NamedTuple):
@@ -96,8 +31,8 @@ class Placer:
             derivation.paths,
             derivation.knowledge.places,
         )
-        self._headings = set(headings)
-        self._counterparts, self._coverage = Counterparts(derivation), Coverage(derivation, self._headings)
+        self._coverage = Coverage(derivation, set(headings))
+        self._same_tags = SameTags(derivation, self._coverage, set(headings))
         parameters = derivation.parameters
         self._starts = parameters.numbers("start")
         self._met = parameters.number("cover-condition")
@@ -115,7 +50,7 @@ class Placer:
 
     def _place(self, tag: AnchoredTag) -> Placements:
         """A tag with a counterpart has one term, whatever it lists."""
-        same = self._same(tag)
+        same = self._same_tags.of(tag)
         terms = [
             [
                 Placement(meaning, sense, self._routes(tag, meaning, sense))
@@ -154,7 +89,7 @@ class Placer:
     def _by_ancestors(self, tag: AnchoredTag) -> Placements:
         """Where the pivot knows nothing of a branch: the counterpart of the tag's nearest ancestor that has one."""
         for steps, generation in enumerate(tag.lineage if tag.is_music else ()):
-            if same := [route for above in generation for route in self._same(above)[:1]]:
+            if same := [route for above in generation for route in self._same_tags.of(above)[:1]]:
                 strength = (
                     self._starts["parent"] * self._derivation.parameters.number("step-subgenre") ** steps
                 )
@@ -168,77 +103,6 @@ class Placer:
                     ]
                 ]
         return []
-
-    def _same(self, tag: AnchoredTag) -> list[Route]:
-        """The target tags that have the tag's name or link. With any, those that are its genre too."""
-        found = self._counterparts.of(tag)
-        routes = {
-            target: Route(
-                target, level, Way.SAME_LINK if level == SAME_LINK else Way.SAME_NAME, by_alias=by_alias
-            )
-            for target, (level, by_alias) in found.items()
-            if target not in self._headings
-        }
-        meaning = tag.meaning
-        routes = routes or self._spelled_alike(tag)
-        if not routes and not (meaning and meaning.named and len(meaning.senses) == 1):
-            return []
-        for cover in self._coverage.covers.get(meaning.senses[0], ()) if meaning and meaning.named else ():
-            if cover.is_exact and (cover.target not in routes or routes[cover.target].by_alias):
-                level = SAME_ALIAS_AND_CONCEPT if cover.target in routes else SAME_CONCEPT
-                routes[cover.target] = Route(cover.target, level, Way.SAME_GENRE)
-        if len(routes) < 2:
-            return [route for route in routes.values() if route.way is not Way.SAME_GENRE]
-        return sorted(routes.values(), key=lambda route: self._preference(tag, route), reverse=True)
-
-    def _spelled_alike(self, tag: AnchoredTag) -> dict[int, Route]:
-        """For a tag with a word that is neither known nor English, the target tag that it misspells, in any script."""
-        terms = tag.reading.terms
-        strange = [part.text for term in terms for part in term.unknown]
-        if not (strange or any(term.changes & Change.SOUNDED for term in terms)) or not tag.is_music:
-            return {}
-        spelled = romanised("".join(basic_words(tag.tag.label)))
-        slips = min(len(spelled) // _LETTERS_FOR_A_SLIP, 2)
-        near = [spelled] if spelled in self._spellings else self._near.within(spelled, slips) if slips else []
-        if not (near or tag.tag.label.isascii() or tag.anchors):
-            near = list(
-                filter(None, [self._loanwords.best("".join(basic_words(tag.tag.label)), *COMMON_LOAN)])
-            )
-        if len(near) != 1 or any(map(is_english, strange)):
-            return {}
-        return {target: Route(target, SAME_CONCEPT, Way.SAME_SOUND) for target in self._spellings[near[0]]}
-
-    @cached_property
-    def _spellings(self) -> dict[str, list[int]]:
-        spellings = defaultdict(list)
-        for position, target in enumerate(self._derivation.anchored_targets):
-            if target.is_music and position not in self._headings:
-                spellings[romanised("".join(basic_words(target.tag.label)))].append(position)
-        return dict(spellings)
-
-    @cached_property
-    def _near(self) -> NearWords:
-        return NearWords(self._spellings)
-
-    @cached_property
-    def _loanwords(self) -> Loanwords:
-        return self._derivation.knowledge.dictionary.loanwords(self._spellings)
-
-    def _preference(self, tag: AnchoredTag, route: Route) -> tuple[float, bool, int, int, float]:
-        """Among counterparts: the likest, then one in the same branch, in its own family, and spelled alike."""
-        target, meaning = self._derivation.anchored_targets[route.target], tag.meaning
-        level = route.strength
-        if level == SAME_FORM and meaning and meaning.term.changes & Change.TRANSLATED:
-            level = SAME_CONCEPT  # a translation gives the genre, and not one of its names
-        ours, theirs = ({each.reading.form for each in side.parents} for side in (tag, target))
-        above = self._paths.above(target.anchors[0].concept) if target.anchors else {}
-        misfiled = sum(bool(each.anchors) and each.anchors[0].concept not in above for each in target.parents)
-        spelling = likeness(tag.tag.label, target.tag.label) if level < SAME_FORM else 0
-        spelling += _SAME_FORM_LEAD * (route.strength > level)
-        spelling -= _is_catch_all(target) != _is_catch_all(tag)
-        if level < SAME_FORM and len(basic_words(tag.tag.label)) > 1 == len(basic_words(target.tag.label)):
-            spelling -= _FULLER_NAME_LEAD
-        return level, not route.by_alias, len(ours & theirs), -misfiled, spelling - len(target.lineage) / 100
 
     def _routes(self, tag: AnchoredTag, meaning: Meaning, sense: str | None) -> list[Route]:
         head, is_place = meaning.term.head, meaning.rule is Rule.PLACE
@@ -364,10 +228,6 @@ class Placer:
             if end != path.end and path.end in self._paths.above(end):
                 return [route, *routes[:place], *routes[place + 1 :]]
         return routes
-
-
-def _is_catch_all(tag: AnchoredTag) -> bool:
-    return any(term.roles & Role.CATCH_ALL for term in tag.reading.terms)
 
 
 def _remoteness(placement: Placement) -> int:

@@ -7,8 +7,9 @@ import numpy as np
 
 from genrebridge.mapper.anchored import AnchoredTag
 from genrebridge.mapper.derivation import Derivation
-from genrebridge.mapper.placing import Placement, Placements, Placer, Route, Way
+from genrebridge.mapper.placing import Placer
 from genrebridge.mapper.prior import Prior, TablePrior
+from genrebridge.mapper.routes import Placement, Placements, Route, Way
 from genrebridge.model.carrying import NOTHING, Carrier
 from genrebridge.model.confidence import Confidence
 from genrebridge.model.decisions import NO_MATCH, Decisions, accepted_targets

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.paths import Path
-from genrebridge.mapper.placing import SAME, Placement, Placements, Placer, Route, Way
+from genrebridge.mapper.placing import Placer
 from genrebridge.mapper.reading.terms import Change, Role, Term
+from genrebridge.mapper.routes import SAME, Placement, Placements, Route, Way
 from genrebridge.model.confidence import GUESSES
 from genrebridge.model.decisions import NO_MATCH, REJECTED, Decisions, accepted_targets
 from genrebridge.text.words import basic_words

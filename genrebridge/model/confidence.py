@@ -5,8 +5,9 @@ from math import exp, log
 
 from genrebridge.mapper.anchored import Meaning, Rule
 from genrebridge.mapper.derivation import Derivation
-from genrebridge.mapper.placing import SAME, Placement, Placer, Route, Way
+from genrebridge.mapper.placing import Placer
 from genrebridge.mapper.reading.terms import Change, Role
+from genrebridge.mapper.routes import SAME, Placement, Route, Way
 from genrebridge.text.words import basic_words
 
 SURE = 0.9

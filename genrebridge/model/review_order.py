@@ -7,7 +7,7 @@ from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
 from genrebridge.mapper.anchored import AnchoredTag
-from genrebridge.mapper.placing import SAME
+from genrebridge.mapper.routes import SAME
 from genrebridge.model.answers import Answer, Answers
 from genrebridge.model.carrying import Reaches, built_on, first_senses
 from genrebridge.model.decisions import NO_MATCH, accepted_targets

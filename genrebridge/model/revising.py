@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from genrebridge.mapper.anchored import AnchoredTag
-from genrebridge.mapper.placing import SAME, Way
+from genrebridge.mapper.routes import SAME, Way
 from genrebridge.model.answers import Answer, Answers
 from genrebridge.model.cooccurrence import Cooccurrence
 from genrebridge.model.scorer import Scorer

@@ -2,8 +2,8 @@
 
 from genrebridge.mapper.anchored import AnchoredTag, Rule
 from genrebridge.mapper.derivation import Derivation
-from genrebridge.mapper.placing import Placement, Way
 from genrebridge.mapper.reading.terms import Change
+from genrebridge.mapper.routes import Placement, Way
 
 _CHANGES = (
     (Change.CORRECTED, "spelling corrected"),

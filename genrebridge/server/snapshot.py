@@ -81,7 +81,7 @@ class Snapshot:
         room = min(_MOST_MET // 4, _MOST_SCORES_AHEAD // len(self.bridge.target_tags))
         tags = sorted(self.bridge.source_tags, key=lambda tag: -(self.base.saved.items(tag) or 0))[:room]
         names = [tag.name for tag in tags if len(tag.name) <= MAX_TAG_LENGTH]
-        self.bridge.unmatched(names)
+        self.bridge.translate(names)
         self.meet([(name, None) for name in names])
 
     def meet(self, texts: Collection[Text]) -> None:

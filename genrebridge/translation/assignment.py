@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from genrebridge.errors import InputError
-from genrebridge.mapper.placing import Way
+from genrebridge.mapper.routes import Way
 from genrebridge.model.answers import Answer
 from genrebridge.model.model import Model
 from genrebridge.model.revising import FIXED, LEARNED

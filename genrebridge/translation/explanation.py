@@ -8,8 +8,8 @@ import numpy as np
 
 from genrebridge.mapper.anchored import Anchor, AnchoredTag
 from genrebridge.mapper.paths import Path
-from genrebridge.mapper.placing import Route, Way
 from genrebridge.mapper.reading.terms import Part, Role, Term
+from genrebridge.mapper.routes import Route, Way
 from genrebridge.model.cooccurrence import Counts
 from genrebridge.model.decisions import NO_MATCH, REJECTED, STRENGTHS
 from genrebridge.model.model import Model

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from genrebridge.collector import collector_paused
 from genrebridge.mapper.anchored import AnchoredTag
-from genrebridge.mapper.placing import SAME, Way
+from genrebridge.mapper.routes import SAME, Way
 from genrebridge.model.answers import Answer, Answers
 from genrebridge.model.model import Model
 from genrebridge.model.resolver import Piece, matches

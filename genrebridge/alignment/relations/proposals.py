@@ -12,7 +12,8 @@ from genrebridge.alignment.relations.typing import Typer
 from genrebridge.alignment.relations.usage import Usage
 from genrebridge.mapper.anchored import AnchoredTag
 from genrebridge.mapper.counterparts import SAME_CONCEPT, SAME_TEXT
-from genrebridge.mapper.placing import Placement, Placements, Placer, Route, Way
+from genrebridge.mapper.placing import Placer
+from genrebridge.mapper.routes import Placement, Placements, Route, Way
 from genrebridge.model.answers import Answer, Answers
 from genrebridge.model.decisions import IMPLIED, NO_MATCH, STRENGTHS
 from genrebridge.model.model import Model

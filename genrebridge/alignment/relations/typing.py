@@ -7,8 +7,8 @@ from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
 from genrebridge.mapper.counterparts import SAME_FORM, identities
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.paths import Path
-from genrebridge.mapper.placing import SAME, Placement, Route, Way
 from genrebridge.mapper.reading.terms import Role
+from genrebridge.mapper.routes import SAME, Placement, Route, Way
 from genrebridge.model.confidence import GUESSES
 from genrebridge.text.words import basic_words, form_of, singular
 

@@ -5,7 +5,7 @@ from math import sqrt
 
 from genrebridge.alignment.formats.pairs import Relation
 from genrebridge.mapper.anchored import AnchoredTag
-from genrebridge.mapper.placing import Way
+from genrebridge.mapper.routes import Way
 from genrebridge.model.answers import Answer
 from genrebridge.model.cooccurrence import Counts
 from genrebridge.model.model import Model
