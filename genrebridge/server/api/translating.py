@@ -16,6 +16,7 @@ from genrebridge.translation.item_tags import item_texts
 from genrebridge.translation.tag_book import Text
 from genrebridge.translation.translator import Translation
 
+_TAGS_AT_ONCE = 1000
 _RANKED = 10
 
 _Short = Meta(max_length=MAX_TAGS)
@@ -172,7 +173,10 @@ def _translate_batch(bridge: Bridge, batch: Batch) -> TranslatedBatch:
     if sum(map(len, by_system.values())) > 2 * MAX_BATCH:
         raise InputError(f"the batch has over {2 * MAX_BATCH:,} different tags: send it in parts")
     for system, texts in by_system.items():
-        bridge.unmatched(list(texts), system=system)  # anchors all the new tags together
+        for start in range(0, len(names := list(texts)), _TAGS_AT_ONCE):
+            bridge.translate(
+                names[start : start + _TAGS_AT_ONCE], system=system
+            )  # new tags are scored together
     return TranslatedBatch([_translate(bridge, item.tags, batch, item.id) for item in batch.items])
 
 
