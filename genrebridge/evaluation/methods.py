@@ -119,14 +119,17 @@ def make_methods(
     if "levenshtein" in learners:
         yield ("levenshtein", None), Fixed(scored, _spelling_similarity(corpus), whole_item=False)
 
+    remembering = cache(Model.remembering_rows)  # each trial assigns the same tags again
+
     @cache
     def known_by(model: Model) -> learning.Corpus:
         arrays = learner_input(corpus, model)
         return replace(arrays, items=corpus.items[:0], labels=corpus.labels[:0], unlabelled=None)
 
     if "ml" in learners:
-        yield ("ml", None), PerTag(scored, MaximumLikelihood(), known_by(corpus.model), corpus.model)
-    for mapping, model in models.items():
+        model = remembering(corpus.model)
+        yield ("ml", None), PerTag(scored, MaximumLikelihood(), known_by(model), model)
+    for mapping, model in zip(models, map(remembering, models.values()), strict=True):
         known = known_by(model)
         prior = known.pairwise.take(scored, axis=1)
         unpenalised = MaximumAPosteriori(prior, precision, bias_penalty=0)

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
+import numpy as np
+
 from genrebridge.mapper.anchored import AnchoredTag
 from genrebridge.numeric.arrays import Dense, weight_matrix
 
@@ -20,6 +22,21 @@ class Prior(Protocol):
 
     def rows(self, tags: Sequence[AnchoredTag]) -> Dense:
         """Tags by target tags: the scores of one-tag items. A row does not depend on the other tags."""
+
+
+class RememberedPrior:
+    """Another prior, for work that asks for the same tags again and again. It keeps every row."""
+
+    def __init__(self, prior: Prior) -> None:
+        self._prior, self.whole_item, self.floor = prior, prior.whole_item, prior.floor
+        self._rows: dict[AnchoredTag, Dense] = {}
+
+    def rows(self, tags: Sequence[AnchoredTag]) -> Dense:
+        if not tags or any(tag.tag.is_unlisted for tag in tags):
+            return self._prior.rows(tags)
+        if new := [tag for tag in tags if tag not in self._rows]:
+            self._rows.update(zip(new, self._prior.rows(new), strict=True))
+        return np.array([self._rows[tag] for tag in tags])
 
 
 class TablePrior:

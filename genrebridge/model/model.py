@@ -15,7 +15,7 @@ from genrebridge.mapper.knowledge import Knowledge
 from genrebridge.mapper.meaning_view import Embeddings, MeaningView
 from genrebridge.mapper.paper import PaperPrior
 from genrebridge.mapper.placing import Placer
-from genrebridge.mapper.prior import Prior, TablePrior
+from genrebridge.mapper.prior import Prior, RememberedPrior, TablePrior
 from genrebridge.model.answers import Answerer
 from genrebridge.model.cooccurrence import Cooccurrence
 from genrebridge.model.decisions import Decisions, read_decisions
@@ -183,6 +183,13 @@ class Model:
 
     def with_learning(self, learned: Learned | None, cooccurrence: Cooccurrence | None) -> "Model":
         return self.with_same_prior(learned=learned, cooccurrence=cooccurrence)
+
+    def remembering_rows(self) -> "Model":
+        """A copy that computes each source tag's weights once, at the cost of a table of all pairs."""
+        model = self.with_same_prior()
+        if not self.own_weights:
+            vars(model)["prior"] = RememberedPrior(self.prior)
+        return model
 
     def with_same_prior(self, **changes: Any) -> "Model":
         """A copy with changed fields, none of which the prior depends on."""
