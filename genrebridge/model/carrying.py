@@ -10,12 +10,11 @@ from genrebridge.mapper.paths import Path
 from genrebridge.mapper.placing import Placer
 from genrebridge.mapper.reading.terms import Change, Role, Term
 from genrebridge.mapper.routes import SAME, Placement, Placements, Route, Way
-from genrebridge.model.confidence import GUESSES
 from genrebridge.model.decisions import NO_MATCH, REJECTED, Decisions, accepted_targets
 from genrebridge.text.words import basic_words
 
 NOTHING = -1  # the target of a decision that a tag has no match
-_REWORDED = GUESSES | Change.TRANSLATED
+_REWORDED = Change.GUESSED | Change.TRANSLATED
 _UNREAD: Placements = [[Placement(None, None, ())]]
 
 

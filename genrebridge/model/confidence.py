@@ -31,7 +31,6 @@ FEATURES = {
     "ambiguous": "The head's senses go to different target tags, and nothing settled which is meant.",
     "weak-head": "There is no head, or it is also a descriptor.",
 }
-GUESSES = Change.CORRECTED | Change.SOUNDED | Change.INFLECTED | Change.COINED
 _UPWARD = SAME | {Way.BROADER, Way.CARRIED, Way.PARENT, Way.PLACE}
 _COMPANY = ("related", "neighbour", "distant-neighbour")
 _ORIGINS = ("origin",)
@@ -85,7 +84,7 @@ class Confidence:
         found: dict[str, float] = {
             "translated": bool(term.changes & Change.TRANSLATED) and not meaning.named,
             "modified": bool(meaning.conditions) and best.way not in SAME,
-            "guessed": bool(term.changes & GUESSES) or best.way is Way.SAME_SOUND,
+            "guessed": bool(term.changes & Change.GUESSED) or best.way is Way.SAME_SOUND,
         }
         if best.way not in (Way.SAME_NAME, Way.SAME_LINK, Way.SAME_SOUND, Way.WORD):
             found["unknown-word"] = bool(term.unknown)

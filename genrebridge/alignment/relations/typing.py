@@ -7,9 +7,8 @@ from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
 from genrebridge.mapper.counterparts import SAME_FORM, identities
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.paths import Path
-from genrebridge.mapper.reading.terms import Role
+from genrebridge.mapper.reading.terms import Change, Role
 from genrebridge.mapper.routes import SAME, Placement, Route, Way
-from genrebridge.model.confidence import GUESSES
 from genrebridge.text.words import basic_words, form_of, singular
 
 _UPWARD = (Way.BROADER, Way.PARENT, Way.PLACE, Way.WORD, Way.CARRIED)
@@ -116,7 +115,7 @@ class Typer:
             stems = [singular(word) for word in words if not reader.lexicon.roles(word) & Role.FILLER]
             yield form_of(stems or words)
             reading = reader.read(text, language)
-            if not any(term.changes & GUESSES for term in reading.terms):
+            if not any(term.changes & Change.GUESSED for term in reading.terms):
                 yield form_of(map(singular, reading.form.split()))
 
     def _by_alias(self, source: AnchoredTag, target: AnchoredTag) -> Relation:

@@ -17,7 +17,6 @@ from genrebridge.text.words import AND, Words, spelled_in
 _SHORTEST_PIECE = 3  # a piece no longer than this is a genre, a manner or a place
 _SHORTEST_COMPOUND = 6
 _REMEMBERED = 1 << 16
-_GUESSES = Change.INFLECTED | Change.CORRECTED | Change.SOUNDED | Change.COINED
 
 
 class Parsed(NamedTuple):
@@ -73,7 +72,7 @@ class Phrases:
             if (part := phrase(words[start:end])) and AND not in (words[start], words[end - 1]):
                 if (
                     start
-                    and self._ends_in_place(words[:end])
+                    and self._is_place(words[end - 1])
                     and self._lexicon.genre(words[start - 1 : end - 1])
                 ):
                     continue  # `garage rock mexicano`
@@ -84,8 +83,8 @@ class Phrases:
                 )
         return tuple([phrase((word,)) or Part(word) for word in words])
 
-    def _ends_in_place(self, words: Words) -> bool:
-        meanings = (self._phrase(version.words) for version in self._meanings(words[-1], True))
+    def _is_place(self, word: str) -> bool:
+        meanings = (self._phrase(version.words) for version in self._meanings(word, True))
         return any(part and part.place for part in meanings)
 
     def _phrase_of(self, words: Words) -> Part | None:
@@ -217,4 +216,4 @@ def _cost(parsed: Parsed) -> tuple[int, bool, int, bool, bool]:
         said += not part.roles & Role.FILLER
         roles |= part.roles
     unknown -= bool(parsed.changes & Change.COINED)
-    return unknown, not roles & Role.GENRE, said, bool(parsed.changes & _GUESSES), bool(parsed.changes)
+    return unknown, not roles & Role.GENRE, said, bool(parsed.changes & Change.GUESSED), bool(parsed.changes)

@@ -39,6 +39,8 @@ class Change:
     SOUNDED = 1 << 4  # known by a word that sounds like it, in any language
     COINED = 1 << 5  # known by its ending alone
 
+    GUESSED = INFLECTED | CORRECTED | SOUNDED | COINED
+
 
 class Part(NamedTuple):
     """A run of words that the lexicon knows as one, or else one word with no roles."""
