@@ -41,6 +41,8 @@ def new_tab(browser):
         def new_tab():
             page = context.new_page()
             page.set_default_timeout(30_000)
+            # Interception starts with the first route, and a page that is already open can slip a request past it.
+            page.route("**/never-asked-for", lambda route: route.abort())
             page.on("pageerror", lambda error: faults.append(error))
             page.on("request", lambda sent: "http://127.0.0.1:" in sent.url or faults.append(sent.url))
             return page

@@ -88,7 +88,7 @@ def catch_up(page):
 
 def cut_off(page, pattern="**/api/**"):
     """Fail these requests as with the server down, until the function returned is called."""
-    is_back = threading.Event()  # the route stays: one that is removed and set again can miss a request
+    is_back = threading.Event()
     page.route(pattern, lambda route: route.fallback() if is_back.is_set() else route.abort())
     return is_back.set
 

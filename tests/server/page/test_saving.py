@@ -75,6 +75,18 @@ def test_unsaved_rows_are_marked_and_sent_again(page, site):
     assert site.in_force() == []
 
 
+def test_a_row_that_was_saved_just_before_an_outage_says_so(page, site):
+    review(page, site, "search=bebop")
+    reconnect = cut_off(page, "**/api/review*")
+    press(page, "a")
+    row = row_of(page, "bebop", "Jazz")
+    expect(row.locator(".mark")).to_have_text("saved")
+    assert site.in_force() == [("bebop", "accept", "Jazz", "")]
+    reconnect()
+    expect(row).to_contain_text("accepted")
+    expect(row.locator(".mark")).to_have_count(0)
+
+
 def test_a_typed_note_is_kept(page, site):
     review(page, site)
     note = page.locator("#review-note")

@@ -25,6 +25,7 @@ export class Outbox {
   history = []; // for each saved change, the decisions that undo it
   problem = null; // why the first change is still waiting
   outage = null; // why the rows could not be fetched
+  savedUnseen = new Set(); // the keys of rows that were saved, and could not be fetched since
   #turn = Promise.resolve();
 
   constructor(sheet, listener) {
@@ -104,6 +105,7 @@ export class Outbox {
       change.undo.push(...undo);
       change.overruled.push(...overruled);
       this.#follow(done, stamps);
+      for (const decision of done) this.savedUnseen.add(keyOf(decision));
       await this.#update();
     } catch (error) {
       if (mayPass(error)) return error;
@@ -132,6 +134,7 @@ export class Outbox {
     const before = this.outage;
     const outcome = await this.sheet.update(options).catch((error) => error);
     this.outage = outcome instanceof Error ? outcome : null;
+    if (!this.outage) this.savedUnseen.clear();
     return outcome === true || !before !== !this.outage;
   }
 }

@@ -30,11 +30,12 @@ function verdictButton(row, status, label, sign, action) {
 }
 
 /** What the person must know of a row before anything else. */
-function warningBadge(row, { isUnsaved, isStuck, hasNote, isRefused }) {
+function warningBadge(row, { isUnsaved, isStuck, isBehind, hasNote, isRefused }) {
   const [, text, kind] =
     [
       [isUnsaved && isStuck, "not saved", "error"],
       [isUnsaved, "saving…", ""],
+      [isBehind, "saved", ""],
       [isRefused, "changed elsewhere", "error"],
       [hasNote, "note not saved", "warning"],
       [row.clash, "not exported", "warning"],

@@ -53,6 +53,7 @@ export function reviewView(bridge) {
     const marks = {
       isUnsaved: unsaved.has(keyOf(row)),
       isStuck: Boolean(outbox.problem),
+      isBehind: outbox.savedUnseen.has(keyOf(row)),
       hasNote: notes.has(keyOf(row)),
       isRefused: conflicts.has(row.source),
     };
