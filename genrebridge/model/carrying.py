@@ -11,6 +11,7 @@ from genrebridge.mapper.placing import Placer
 from genrebridge.mapper.reading.terms import Change, Role, Term
 from genrebridge.mapper.routes import SAME, Placement, Placements, Route, Way
 from genrebridge.model.decisions import NO_MATCH, REJECTED, Decisions, accepted_targets
+from genrebridge.text.labels import squeezed
 from genrebridge.text.words import basic_words
 
 NOTHING = -1  # the target of a decision that a tag has no match
@@ -161,6 +162,7 @@ class _Decided(NamedTuple):
     rejected: frozenset[str]  # the IRIs of the target tags that it rules out
     confirms: bool  # it goes where the graph does
     is_plain: bool  # it only sends a tag to its namesake
+    blend_word: str  # the tag's word, where it may have meant a blend with its target
 
 
 class Carrier:
@@ -178,7 +180,8 @@ class Carrier:
                 is_plain = len(targets) == 1 and any(each.routes[0].way in SAME for each in agreed)
                 self._reaches.add(len(self._decided), tag, _senses_meant(tag, placed, agreed))
                 ruled_out = _ruled_out(scores, index)
-                self._decided.append(_Decided(tag.tag.name, targets, ruled_out, bool(agreed), is_plain))
+                word = "" if agreed else _blend_word(derivation, tag, targets[0])
+                self._decided.append(_Decided(tag.tag.name, targets, ruled_out, bool(agreed), is_plain, word))
 
     def carried(self, tag: AnchoredTag, placements: Placements) -> Placements:
         """A decision for several target tags gives a term for each."""
@@ -201,6 +204,8 @@ class Carrier:
             decided, routes = self._decided[reach.source], placement.routes
             if routes and routes[0].target == decided.targets[0]:
                 return None if decided.is_plain else reach
+            if decided.blend_word and reach.path and routes and routes[0].way is Way.BROADER:
+                return reach if decided.blend_word in squeezed(tag.tag.label) else None
             if not (decided.confirms and _has_own_shelf(routes, decided.targets[0])):
                 return reach
         return None
@@ -215,6 +220,18 @@ class Carrier:
             placement._replace(routes=[Route(target, strength, Way.CARRIED, path, name), *rest])
             for target in targets
         ]
+
+
+def _blend_word(derivation: Derivation, tag: AnchoredTag, target: int) -> str:
+    """The tag's word, if it names a blend with the target's genre. Whoever sends `dance` to Pop may mean dance-pop."""
+    meaning, names, above = tag.meaning, derivation.names, derivation.paths.above
+    if target == NOTHING or not (meaning and meaning.named and meaning.term.head):
+        return ""
+    genres = [each.senses[0] for each in derivation.anchored_targets[target].meanings if each.named]
+    names.ask_subgenres(genres)
+    head, own = meaning.term.head, meaning.senses[0]
+    blends = (each for genre in genres for each in names.subgenres[genre].get(head.key, ()))
+    return squeezed(head.text) if any(each != own and own in above(each) for each in blends) else ""
 
 
 def _has_own_shelf(routes: Sequence[Route], target: int) -> bool:

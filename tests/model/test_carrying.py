@@ -46,6 +46,11 @@ def written(bridge, *tags):
         ({"house": None}, "acid house", []),
         ({"house": None}, "deep house", ["Deep House"]),
         ({"house": None, "acid house": "Pop"}, "dutch acid house", ["Pop"]),
+        # Sent to a genre that it blends with, a word may have meant the blend.
+        ({"dance": "Pop"}, "techno", ["Electronic"]),
+        ({"dance": "Pop"}, "swedish dance", ["Pop"]),
+        ({"dance": "Pop"}, "eurodance", ["Pop"]),
+        ({"dance": "Shelf A"}, "techno", ["Shelf A"]),
         # It is about one sense of a word.
         ({"hardcore": "Electronic"}, "leeds hardcore", ["Electronic"]),
         ({"hardcore": "Electronic"}, "melodic hardcore", ["Punk"]),
