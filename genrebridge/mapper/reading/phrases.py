@@ -16,6 +16,7 @@ from genrebridge.text.words import AND, Words, spelled_in
 
 _SHORTEST_PIECE = 3  # a piece no longer than this is a genre, a manner or a place
 _SHORTEST_COMPOUND = 6
+_LONG_NAME = 8  # letters; such a name does not end another word by chance
 _REMEMBERED = 1 << 16
 
 
@@ -198,7 +199,8 @@ class Phrases:
     def _is_head(self, part: Part, parsed: Parsed) -> bool:
         if len(parsed.parts) == 1 or parsed.parts[-1].roles & Role.FILLER:
             return bool(part.genre)
-        return bool(part.genre) and part.text.rpartition(" ")[2] in self._lexicon.productive
+        is_productive = part.text.rpartition(" ")[2] in self._lexicon.productive
+        return bool(part.genre) and (is_productive or len(part.text) >= _LONG_NAME)
 
 
 @cache
