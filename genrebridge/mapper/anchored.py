@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from operator import attrgetter
 from typing import NamedTuple
 
 from genrebridge.mapper.reading.terms import Reading, Term
 from genrebridge.ontology.namespaces import GB
 from genrebridge.ontology.tags import Tag
+
+_IS_NAMED = attrgetter("named")
 
 
 class Rule(Enum):
@@ -66,7 +69,7 @@ class AnchoredTag:
         """Whether the pivot has this very genre, or each one that the tag lists."""
         if not self.meanings:
             return bool(self.anchors) and self.anchors[0].rule in (Rule.LINK, Rule.LABEL, Rule.PARENT)
-        return self.whole is not None or all(meaning.named for meaning in self.meanings)
+        return self.whole is not None or all(map(_IS_NAMED, self.meanings))
 
     @property
     def meaning(self) -> Meaning | None:

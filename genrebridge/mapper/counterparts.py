@@ -51,13 +51,13 @@ class Counterparts:
         return found
 
     def _matches(self, source: AnchoredTag) -> Iterator[tuple[int, float, bool]]:
-        for iri in sorted(identities(source.tag, "exact", "close")):
+        for iri in () if source.tag.is_unlisted else sorted(identities(source.tag, "exact", "close")):
             yield from ((position, SAME_LINK, False) for position in self._by_link.get(iri, ()))
         for text, _, preferred in source.tag.labels:
             for positions, tier, rank in self._by_label.matches(text):
                 yield from ((position, _BY_TIER[tier], bool(rank) or not preferred) for position in positions)
-        for form in self._forms(source) if source.is_music else ():
-            yield from ((position, SAME_FORM, False) for position in self._by_form.get(form, ()))
+        for form in self._by_form.keys() & self._forms(source) if source.is_music else ():
+            yield from ((position, SAME_FORM, False) for position in self._by_form[form])
 
     def _labels(self, position: int, _: Key) -> Iterator[tuple[str, int]]:
         tag = self._targets[position].tag
@@ -66,26 +66,26 @@ class Counterparts:
 
     def _forms(self, anchored: AnchoredTag) -> set[str]:
         """The forms of its preferred labels. A tag that the pivot names needs only the main one's."""
-        forms = {anchored.reading.form}
-        if len(anchored.tag.labels) > 1 and not anchored.named:
+        forms, is_named = {anchored.reading.form}, anchored.named
+        if len(anchored.tag.labels) > 1 and not is_named:
             forms.update(
                 self._reader.read(text, code).form
                 for text, code, preferred in anchored.tag.labels
                 if preferred
             )
-        if not anchored.named:
+        if not is_named:
             term, *others = anchored.reading.terms
             if not (term.head or others) and all(
                 part.genre or part.roles & Role.FILLER for part in term.asides
             ):
                 forms.add(term._replace(asides=()).form)  # its brackets only say what it is: `boston (dance)`
             forms |= {" ".join(map(singular, form.split())) for form in forms}
-        forms.update(  # a plural in a language, or of a word, that the lexicon does not inflect
-            f"{' '.join(map(singular, basic_words(text)))}@{code}"
-            for text, code, preferred in anchored.tag.labels
-            if preferred and basic_words(text) and not (anchored.named and code in ("", "en"))
-        )
-        return forms - {""}
+        # A plural in a language, or of a word, that the lexicon does not inflect.
+        for text, code, preferred in anchored.tag.labels:
+            if preferred and not (is_named and code in ("", "en")) and (words := basic_words(text)):
+                forms.add(f"{' '.join(map(singular, words))}@{code}")
+        forms.discard("")
+        return forms
 
     def _are_namesakes(self, source: AnchoredTag, target: AnchoredTag) -> bool:
         """Whether their parents made two things of one name: `hardcore` under `rock` and under `electronic`.

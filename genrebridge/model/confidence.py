@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from math import exp, log
+from operator import mul
 
 from genrebridge.mapper.anchored import Meaning, Rule
 from genrebridge.mapper.derivation import Derivation
@@ -47,9 +48,8 @@ class Confidence:
 
     def of(self, placement: Placement) -> float:
         """The confidence of the placement's first route."""
-        logit = sum(
-            value * self._coefficients[name] for name, value in self.features(placement).items() if value
-        )
+        features = self.features(placement)
+        logit = sum(map(mul, features.values(), map(self._coefficients.__getitem__, features)))
         return 1 / (1 + exp(-max(min(logit, _MOST_LOGIT), -_MOST_LOGIT)))
 
     def of_weight(self, weight: float) -> float:

@@ -104,8 +104,9 @@ class Tag:
 
 def unlisted_tag(system: str, path: Sequence[str]) -> Tag:
     """A tag that no source vocabulary lists. Spellings that differ only in case and spaces have one IRI."""
-    segments = [slug(system), *(slug(" ".join(label.lower().split())) for label in path)]
-    iri = UNLISTED + "/".join(segments)
+    iri = UNLISTED + (system and slug(system))
+    for label in path:
+        iri += "/" + slug(" ".join(label.lower().split()))
     parents = (iri.rpartition("/")[0],) if len(path) > 1 else ()
     return Tag(system, iri, PATH_JOINT.join(path), path[-1], (Label(path[-1], "", True),), (), parents)
 

@@ -7,12 +7,11 @@ from typing import Generic, NamedTuple, TypeVar
 
 from genrebridge.text.lists import LIST_MARKS, PATH_MARKS, SLASHES, has_marks, split_path
 from genrebridge.text.spelling import NearWords
-from genrebridge.text.words import basic_words, fold
+from genrebridge.text.words import LAST_FEW, basic_words, fold
 
 Key = Callable[[str], str]
 Thing = TypeVar("Thing")
 
-_LAST_FEW = 1 << 13  # a text is looked up in several indexes, a block of texts at a time
 _LIST_MARKS = tuple(mark for marks in LIST_MARKS for mark in marks)
 
 
@@ -20,14 +19,14 @@ def as_typed(text: str) -> str:
     return text
 
 
-@lru_cache(_LAST_FEW)
+@lru_cache(LAST_FEW)
 def folded(text: str) -> str:
     """Blind to case, accents, the width of spaces, and the mark of a path."""
     text = " ".join(fold(text).split())
     return text if _is_plain(text) else ">".join(split_path(text))
 
 
-@lru_cache(_LAST_FEW)
+@lru_cache(LAST_FEW)
 def squeezed(text: str) -> str:
     """Blind to spaces and punctuation too. A list (`Jazz, Funk`) or a path still differs from a name.
 
@@ -76,7 +75,7 @@ class LabelIndex(Generic[Thing]):
     def matches(self, text: str, tiers: int | None = None) -> Iterator[Found[Thing]]:
         """All that each key finds, the strictest key and the lowest rank first."""
         for tier, key in enumerate(self._keys[:tiers] if self._things else ()):
-            if ranks := self._table(tier).get(key(text)):
+            if ranks := (self._tables.get(tier) or self._table(tier)).get(key(text)):
                 for rank in sorted(set(ranks.values())):
                     yield Found([self._things[at] for at, own in ranks.items() if own == rank], tier, rank)
 

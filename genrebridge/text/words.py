@@ -4,11 +4,13 @@ import html
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 Words = tuple[str, ...]
 
 AND = "and"  # what `&`, `+` and `'n'` spell
 JOINTS = frozenset({AND, "n"})
+LAST_FEW = 1 << 13  # a text is looked at in several steps, a block of texts at a time
 
 # Latin, Greek and Cyrillic accents, and the optional vowel signs of Hebrew and Arabic.
 _ACCENTS = dict.fromkeys([*range(0x300, 0x370), *range(0x5B0, 0x5BE), *range(0x64B, 0x656), 0x640])
@@ -43,6 +45,7 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", text.translate(_LETTERS).translate(_APOSTROPHES))
 
 
+@lru_cache(LAST_FEW)
 def joined_words(text: str) -> Words:
     """The words of a text in order, with each joint as `and`. Between two initials it makes one word.
 
@@ -91,6 +94,7 @@ def form_of(words: Iterable[str]) -> str:
     return " ".join(sorted(words))
 
 
+@lru_cache(LAST_FEW)
 def singular(word: str) -> str:
     """A stem that a word shares with its regular plural in English and the western Romance languages.
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import filterfalse
 
 from genrebridge.mapper.reading.terms import Part, Role
 from genrebridge.text.english import is_everyday
@@ -74,8 +75,7 @@ class Lexicon:
 
     def bare(self, words: Iterable[str]) -> Words:
         """The words that say which genre is meant."""
-        fillers = self.fillers
-        return tuple(word for word in words if word not in fillers)
+        return tuple(filterfalse(self.fillers.__contains__, words))
 
     def name_key(self, text: str) -> str:
         """What two spellings of one name share, whatever their spaces and fillers."""
@@ -179,9 +179,10 @@ class Lexicon:
         genres, bare = self.genres, self.bare(words)
         if len(bare) < 2:
             return ""
-        usual = " ".join(self.words.get(word, (word,))[0] for word in bare).split()
-        keys = ("".join(bare), form_of(bare), "".join(usual), form_of(usual), _stems(usual))
-        return next((genres[key] for key in keys if key in genres), "")
+        if found := genres.get("".join(bare)) or genres.get(form_of(bare)):
+            return found
+        usual = " ".join([self.words.get(word, (word,))[0] for word in bare]).split()
+        return genres.get("".join(usual)) or genres.get(form_of(usual)) or genres.get(_stems(usual), "")
 
 
 def _stems(words: Iterable[str]) -> str:

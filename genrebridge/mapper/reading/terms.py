@@ -98,6 +98,8 @@ class Reading(NamedTuple):
     def form(self) -> str:
         if self.whole:
             return self.whole.form
+        if len(self.terms) == 1:
+            return self.terms[0].form
         return ", ".join(sorted({term.form for term in self.terms} - {""}))
 
     @property
