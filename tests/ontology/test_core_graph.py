@@ -148,6 +148,7 @@ def test_only_the_documented_terms_are_used(core):
     comments = [term for term, _ in Triples(ONTOLOGY / "lexicon-terms.ttl")("rdfs:comment")]
     assert repeated(comments) == []
     borrowed = {"rdf:type", "skos:Concept", "skos:broader", "skos:related", "skos:exactMatch", *LABELS}
+    borrowed.add("skos:hiddenLabel")
     used = {*core.pairs, *(kind for _, kind in core("rdf:type"))}
     assert used - borrowed - {"dbo:stylisticOrigin"} - set(comments) == set()
 
