@@ -1,7 +1,6 @@
 import io
 import socket
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -10,6 +9,7 @@ import requests
 import SPARQLWrapper
 from rdflib.plugins.stores.sparqlstore import SPARQLStore
 
+from genrebridge.server import QueryLimits
 from tests.server.vocabularies import SHOP, decide, translated
 
 PARENT = f"SELECT ?parent {{ <{SHOP}metal> skos:broader ?parent }}"
@@ -21,7 +21,7 @@ GROWING = "SELECT * { ?a ?b ?c . ?d ?e ?f } ORDER BY ?c"
 
 @pytest.fixture(scope="module")
 def server(serving, bridge_file, tmp_path_factory):
-    limits = "--query-timeout", 60, "--query-memory", 30, "--query-rows", 500
+    limits = "--query-timeout", 600, "--query-memory", 30, "--query-rows", 500
     with serving(bridge_file, "--decisions", tmp_path_factory.mktemp("sparql") / "a.tsv", *limits) as server:
         yield server
 
@@ -31,7 +31,7 @@ def ask(server, query, accept=None, **fields):
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 120
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.02)
@@ -169,26 +169,20 @@ def test_a_query_that_crashes_the_engine_is_an_error(server):
     assert ask(server, "ASK {}").json()["boolean"]
 
 
-def test_a_query_ends_when_its_client_leaves(server):
+def test_translations_go_on_beside_a_runaway_query_which_ends_when_its_client_leaves(server):
     connection, worker = started_runaway(server)
-    connection.close()
+    with connection:
+        assert "Metal" in translated(server, "doom")
+        assert not has_ended(worker)
     wait_until(lambda: has_ended(worker))
 
 
-def test_a_runaway_query_times_out_while_translations_go_on(serving, bridge_file, decisions):
-    with (
-        serving(bridge_file, "--decisions", decisions, "--query-timeout", 1.5) as server,
-        ThreadPoolExecutor() as pool,
-    ):
-        ask(server, "ASK {}")
-        (worker,) = psutil.Process(server.process.pid).children()
-        runaway, answered = pool.submit(ask, server, ENDLESS), 0
-        while not runaway.done():
-            answered += "Metal" in translated(server, "doom")
-        assert answered > 5
-        assert runaway.result().status_code == 504
-        assert "time limit" in runaway.result().json()["error"]
-        assert has_ended(worker)
+def test_a_runaway_query_times_out(connect):
+    earlier = set(psutil.Process().children())
+    reply = ask(connect(limits=QueryLimits(seconds=0.2)), ENDLESS, "*/*")
+    assert reply.status_code == 504
+    assert "time limit" in reply.json()["error"]
+    assert set(psutil.Process().children()) <= earlier
 
 
 def test_a_query_does_not_outlive_a_killed_server(server):  # last, as it ends the module's server

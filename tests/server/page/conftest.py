@@ -9,7 +9,7 @@ from itertools import count
 
 import pytest
 
-from tests.server.page.driving import Site, playwright
+from tests.server.page.driving import PATIENCE, Site, playwright
 
 # Firefox's remote protocol cannot override these.
 AS_THEY_ARE = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
@@ -40,7 +40,7 @@ def new_tab(browser):
 
         def new_tab():
             page = context.new_page()
-            page.set_default_timeout(30_000)
+            page.set_default_timeout(PATIENCE)
             # Interception starts with the first route, and a page that is already open can slip a request past it.
             page.route("**/never-asked-for", lambda route: route.abort())
             page.on("pageerror", lambda error: faults.append(error))

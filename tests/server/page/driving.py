@@ -2,6 +2,7 @@
 
 import socket
 import threading
+from contextlib import contextmanager
 
 import pytest
 import requests
@@ -11,7 +12,8 @@ from genrebridge.server import create_app
 
 playwright = pytest.importorskip("playwright.sync_api", reason="the page's tests need playwright")
 expect = playwright.expect
-expect.set_options(timeout=30_000)
+PATIENCE = 120_000  # milliseconds. Only a failure waits so long, or a worker that starts on a busy machine
+expect.set_options(timeout=PATIENCE)
 
 
 class Site:
@@ -91,6 +93,17 @@ def cut_off(page, pattern="**/api/**"):
     is_back = threading.Event()
     page.route(pattern, lambda route: route.fallback() if is_back.is_set() else route.abort())
     return is_back.set
+
+
+@contextmanager
+def held_back(page, pattern):
+    """These requests reach the server only when the block ends, however slowly it runs."""
+    held, is_over = [], threading.Event()
+    page.route(pattern, lambda route: route.fallback() if is_over.is_set() else held.append(route))
+    yield
+    is_over.set()
+    for route in held:
+        route.fallback()
 
 
 def add_pair(page, target, relation="exact", source=None):

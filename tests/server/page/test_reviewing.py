@@ -3,7 +3,7 @@
 import pytest
 
 from genrebridge import Bridge
-from tests.server.page.driving import add_pair, catch_up, expect, press, review, row_of, selected, status
+from tests.server.page.driving import add_pair, catch_up, expect, held_back, press, review, row_of, selected, status
 from tests.server.vocabularies import decide, translated
 
 
@@ -79,7 +79,8 @@ def test_nothing_fits_closes_the_tag_and_its_end_is_said(page, site):
 
 def test_a_mistyped_source_is_queried_and_undo_removes_it(page, site):
     review(page, site)
-    add_pair(page, "Pop", source="shoegazze")
+    with held_back(page, "**/api/decisions/preview"):  # Enter comes before any warning
+        add_pair(page, "Pop", source="shoegazze")
     expect(page.locator("#add-effects").get_by_role("button", name="shoegaze")).to_be_visible()
     assert site.in_force() == []
     page.get_by_role("button", name="Add as a new tag").click()

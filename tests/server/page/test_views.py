@@ -7,7 +7,7 @@ import pytest
 
 from genrebridge import Bridge
 from genrebridge.alignment.formats.formats import read_alignment
-from tests.server.page.driving import expect, open_view, press, row_of
+from tests.server.page.driving import expect, held_back, open_view, press, row_of
 from tests.server.vocabularies import MARKUP
 
 
@@ -45,19 +45,16 @@ def test_chips_say_how_each_tag_was_read(page, shared_site):
 @pytest.mark.parametrize("has_list", [False, True])
 def test_a_late_completion_keeps_the_choice(page, shared_site, has_list, keys_before_the_reply):
     page.goto(shared_site.url)
-    field, held = page.get_by_label("Tags of one item"), []
+    field = page.get_by_label("Tags of one item")
     if has_list:
         field.fill("shoe")
         expect(page.get_by_role("option", name="shoegaze").first).to_be_visible()
-    page.route("**/api/tags?text=shoeg&*", lambda route: held.append(route))
-    with page.expect_request("**/api/tags?text=shoeg&*"):
-        field.fill("shoeg")
-    press(page, *keys_before_the_reply)
-    if "Enter" in keys_before_the_reply:
-        has_list or held[0].continue_()
-    else:
-        with page.expect_response("**/api/tags?text=shoeg&*"):
-            held[0].continue_()
+    with held_back(page, "**/api/tags?text=shoeg&*"):
+        with page.expect_request("**/api/tags?text=shoeg&*") as late:
+            field.fill("shoeg")
+        press(page, *keys_before_the_reply)
+    if "Enter" not in keys_before_the_reply:
+        late.value.response().finished()
         expect(page.locator("#translate-input-list [aria-selected=true]")).to_be_visible()
         press(page, "Enter")
     expect(page.locator("#translate-chips .clipped")).to_have_text(["shoegaze"])
@@ -110,8 +107,9 @@ def test_query_keeps_what_was_typed_and_downloads_what_is_shown(page, shared_sit
     box.fill(typed)
     page.reload()
     expect(box).to_have_value(typed)
-    page.get_by_role("button", name="Run").dblclick()
-    shown = page.get_by_role("cell").text_content(timeout=120_000)
+    with held_back(page, "**/sparql"):
+        page.get_by_role("button", name="Run").dblclick()
+    shown = page.get_by_role("cell").text_content()
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV").click()
     assert download.value.path().read_text().split() == ["id", shown]
