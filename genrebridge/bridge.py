@@ -15,8 +15,9 @@ from genrebridge.ontology.selection import ByVocabulary
 from genrebridge.ontology.store import Graph
 from genrebridge.ontology.tags import Tag
 from genrebridge.ontology.vocabulary import VocabularySource, default_name
+from genrebridge.progress import Progress, no_progress
 from genrebridge.sparql.updating import updated
-from genrebridge.tables.layout import ItemColumns
+from genrebridge.tables.layout import GUESS, ItemColumns
 from genrebridge.translation.assignment import AssignOptions
 from genrebridge.translation.catalogue.options import CatalogueOptions
 from genrebridge.translation.explanation import Explainer, Explanation
@@ -39,10 +40,6 @@ if TYPE_CHECKING:
     from genrebridge.translation.catalogue.summary import Summary
     from genrebridge.versions.changes import Change
     from genrebridge.versions.rebuilding import RebuildReport
-
-Progress = Callable[[str, float, float], None]  # the stage, the work done and the stage's whole work
-
-_GUESS = ItemColumns()
 
 
 class Bridge:
@@ -174,7 +171,7 @@ class Bridge:
         assign: AssignOptions | bool = False,
         lang: str | None = None,
         system: str | None = None,
-        columns: ItemColumns = _GUESS,
+        columns: ItemColumns = GUESS,
         add_column: str | None = None,
         details: bool = False,
         progress: Progress | None = None,
@@ -201,7 +198,7 @@ class Bridge:
         assign: AssignOptions | bool = False,
         lang: str | None = None,
         system: str | None = None,
-        columns: ItemColumns = _GUESS,
+        columns: ItemColumns = GUESS,
         add_column: str | None = None,
         details: bool = False,
         format: str | None = None,
@@ -221,11 +218,11 @@ class Bridge:
         learner: str = "hierarchical",
         *,
         precision: "Precision | None" = None,
-        columns: ItemColumns = _GUESS,
+        columns: ItemColumns = GUESS,
         progress: Progress | None = None,
     ) -> "Bridge":
         """Learn from items that are tagged in a source and the target, in place of any earlier learning."""
-        from genrebridge.model.training.fitting import fit_model, no_progress
+        from genrebridge.model.training.fitting import fit_model
 
         fitted = fit_model(
             self.model,

@@ -6,6 +6,7 @@ method. Both may name the file's `kind`, such as "bridge": only an output of its
 
 import errno
 import os
+import re
 import shutil
 import stat
 from collections.abc import Iterator
@@ -105,6 +106,22 @@ def atomic_write(path: PathLike, kind: str | None = None) -> Iterator[BinaryIO]:
     finally:
         _planned.pop(replaced, None)
         partial.unlink(missing_ok=True)
+
+
+def original_of(name: str) -> str | None:
+    """If this is a file that `atomic_write` did not finish, the start of the name that it was to get."""
+    partial = re.fullmatch(r"(?s)\.(.+)\.[0-9a-f]{8}\.part", name)
+    return partial[1] if partial else None
+
+
+def sync_folder(folder: Path) -> None:
+    """Put a folder's new names on disk, where the system allows it."""
+    with suppress(OSError):  # Windows cannot open a folder
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def start_flushing(stream: BinaryIO) -> None:

@@ -7,7 +7,14 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from genrebridge.alignment.formats.clashes import repair
-from genrebridge.alignment.formats.pairs import Alignment, NoMatch, Pair, Relation, Row, is_accepted
+from genrebridge.alignment.formats.pairs import (
+    RELATION_RANK,
+    Alignment,
+    NoMatch,
+    Pair,
+    Row,
+    is_accepted,
+)
 from genrebridge.alignment.measures import BridgeMeasures
 from genrebridge.alignment.naming import scheme_iris, set_metadata
 from genrebridge.alignment.overruling import within_denials
@@ -19,7 +26,6 @@ from genrebridge.model.model import Model
 from genrebridge.ontology.namespaces import DBR, PIVOT_GRAPH
 from genrebridge.ontology.tags import Tag
 
-_RANK = {relation: rank for rank, relation in enumerate(Relation)}
 # A model never changes. The keys say whether all pairs are in, and whether they are weighed.
 _ALIGNED: WeakKeyDictionary[Model, dict[tuple[bool, bool], Alignment]] = WeakKeyDictionary()
 
@@ -138,7 +144,13 @@ def _is_counted_list(tags: Sequence[Tag]) -> bool:
 def _order(row: Row) -> tuple[object, ...]:
     if isinstance(row, NoMatch):
         return (False,)
-    return row.negated, _RANK[row.relation], -(row.confidence or 0), -(row.similarity or 0), row.object
+    return (
+        row.negated,
+        RELATION_RANK[row.relation],
+        -(row.confidence or 0),
+        -(row.similarity or 0),
+        row.object,
+    )
 
 
 def _listed(model: Model, found: Mapping[str, list[Row]], object_source: str) -> Iterator[Row]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from genrebridge.alignment.formats.pairs import (
+    RELATION_RANK,
     Justification,
     NoMatch,
     Pair,
@@ -17,7 +18,6 @@ from genrebridge.alignment.formats.terms import NO_TERM
 from genrebridge.ontology.terms import gb
 
 _WEAKER = {Relation.EXACT: Relation.CLOSE, Relation.RELATED: None}  # the rest give way to related
-_RANK = {relation: rank for rank, relation in enumerate(Relation)}
 
 
 def object_of(row: Row) -> str:
@@ -83,7 +83,7 @@ def retyped(rows: Sequence[Row]) -> list[Row]:
 def in_force(rows: Iterable[Row]) -> list[Row]:
     """One row for each pair, no-match and denial, where a file gave several. The first relation leads."""
     chosen: dict[tuple[object, ...], Row] = {}
-    for row in sorted(rows, key=lambda row: (not is_accepted(row), _RANK[_relation_of(row)])):
+    for row in sorted(rows, key=lambda row: (not is_accepted(row), RELATION_RANK[_relation_of(row)])):
         chosen.setdefault(statement_of(row), row)
     return sorted(chosen.values(), key=statement_of)
 

@@ -9,8 +9,9 @@ import typer
 from genrebridge.cli import options
 from genrebridge.cli.outputs import output_option
 from genrebridge.cli.printing import aligned, printable, show_rows, tell
-from genrebridge.cli.progress import Report, shown_progress
+from genrebridge.cli.progress import shown_progress
 from genrebridge.files import atomic_write
+from genrebridge.progress import Progress
 
 if TYPE_CHECKING:
     from genrebridge.discovery.evaluation import Estimate, Measurement
@@ -200,7 +201,7 @@ def evaluate(
     show_rows(header, cells, format, output)
 
 
-def _read_evidence(context: typer.Context, report: Report) -> "Evidence":
+def _read_evidence(context: typer.Context, report: Progress) -> "Evidence":
     """From the options that `build` and `evaluate` share."""
     from genrebridge.discovery.evidence import Evidence
     from genrebridge.discovery.stacking import combiner_name

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from genrebridge.cli.printing import tell
-from genrebridge.cli.progress import Report, shown_progress
+from genrebridge.cli.progress import shown_progress
+from genrebridge.progress import Progress
 
 if TYPE_CHECKING:
     from pyoxigraph import Triple
@@ -104,7 +105,7 @@ def _codes(languages: list[str] | None) -> list[str]:
     return [code.strip() for given in languages or ["en"] for code in given.split(",")]
 
 
-def _deliver(read: Callable[[Report], "list[Triple]"], endpoint: "Endpoint", output: Path | None) -> None:
+def _deliver(read: Callable[[Progress], "list[Triple]"], endpoint: "Endpoint", output: Path | None) -> None:
     from genrebridge.ontology.remote.snapshot import save_snapshot, snapshot
 
     def fetch() -> "list[Triple]":

@@ -2,32 +2,32 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-Report = Callable[[str, float, float], None]  # the stage, the work done and the stage's whole work
+from genrebridge.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 10
 
 
 @contextmanager
-def shown_progress() -> Iterator[Report]:
+def shown_progress() -> Iterator[Progress]:
     """A bar on a terminal. Elsewhere, as in a log, a line now and then, and none for short work."""
     if not sys.stderr.isatty():
         yield _occasional_lines()
         return
     from rich.console import Console
     from rich.markup import escape
-    from rich.progress import Progress
+    from rich.progress import Progress as Bar
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    with Bar(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("", total=None)
         yield lambda stage, done, total: bar.update(
             task, description=escape(stage), completed=done, total=total
         )
 
 
-def _occasional_lines() -> Report:
+def _occasional_lines() -> Progress:
     last = time.monotonic()
 
     def report(stage: str, done: float, total: float) -> None:

@@ -8,17 +8,18 @@ from genrebridge.discovery.evidence import Evidence
 from genrebridge.discovery.index import Index
 from genrebridge.discovery.preprocessing import Scale, Standardiser
 from genrebridge.discovery.scores import Names, Tables
-from genrebridge.discovery.stacking import Report, Stack, combiner_name, new_combiner, silent, stack_scores
+from genrebridge.discovery.stacking import Stack, combiner_name, new_combiner, stack_scores
 from genrebridge.learners.combiners import Combiner, HierarchicalLogistic, IndependentLogistic
+from genrebridge.progress import Progress, no_progress
 
 _CEILING = np.float32(0.999)  # no estimate reaches the score of a known label
 _LEAST_SLOPE = 0.05  # calibration must keep the combiner's order
 _LARGEST_CONTRIBUTION = 1e4  # fits half precision
 
 
-def build_index(evidence: Evidence, combiner: str | None = None, progress: Report | None = None) -> Index:
+def build_index(evidence: Evidence, combiner: str | None = None, progress: Progress | None = None) -> Index:
     """Learn from all the labelled items, and score every item for every tag."""
-    combiner, report = combiner_name(combiner), progress or silent
+    combiner, report = combiner_name(combiner), progress or no_progress
     catalogue, labels, sources = evidence.catalogue, evidence.labels, evidence.sources
     model = new_combiner(combiner, sources)
     units = np.column_stack([source.unit_of_item for source in sources])

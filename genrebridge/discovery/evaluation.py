@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from genrebridge.discovery.arrays import Rows, Scores
 from genrebridge.discovery.evidence import Evidence
 from genrebridge.discovery.sources.base import Source
-from genrebridge.discovery.stacking import Report, Stack, combiner_name, new_combiner, silent, stack_scores
+from genrebridge.discovery.stacking import Stack, combiner_name, new_combiner, stack_scores
 from genrebridge.errors import InputError
 from genrebridge.learners.combiners import COMBINERS
 from genrebridge.learners.folds import stratified_folds
 from genrebridge.learners.metrics import defined_mean, rank_items
+from genrebridge.progress import Progress, no_progress
 from genrebridge.tables.names import listed
 
 FOLDS = 5
@@ -48,13 +49,13 @@ def evaluate_discovery(
     evidence: Evidence,
     combiner: str | None = None,
     folds: int | None = None,
-    progress: Report | None = None,
+    progress: Progress | None = None,
 ) -> list[Measurement]:
     """Both tables, for all tags and for each category. `combiner` serves the rows that join sources.
 
     The folds are those of the items' `fold` column. Without one, or with `folds`, they are drawn by artist.
     """
-    combiner, report = combiner_name(combiner), progress or silent
+    combiner, report = combiner_name(combiner), progress or no_progress
     labelled = evidence.labels.labelled
     fold_of = _folds(evidence, folds)
     count = int(fold_of.max()) + 1

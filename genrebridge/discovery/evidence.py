@@ -12,10 +12,10 @@ from genrebridge.discovery.inputs.catalogue import Catalogue, Labels
 from genrebridge.discovery.inputs.frames import FrameSource
 from genrebridge.discovery.linking import LabelLinker
 from genrebridge.discovery.sources.base import Source, Training
-from genrebridge.discovery.stacking import Report, silent
 from genrebridge.errors import InputError
 from genrebridge.files import PathLike
 from genrebridge.ontology.pivot import PivotSource
+from genrebridge.progress import Progress, no_progress
 from genrebridge.tables.names import listed
 from genrebridge.tables.reading import TableSource
 
@@ -48,7 +48,7 @@ class Evidence:
         pivot: Sequence[PivotSource] | None = None,
         skip: Collection[str] = (),
         min_items: int = 1,
-        progress: Report | None = None,
+        progress: Progress | None = None,
     ) -> "Evidence":
         """Read paths or data frames. `skip` names sources to leave out; `min_items` drops rarer tags.
 
@@ -66,7 +66,7 @@ class Evidence:
             else Bridge.build(None, list(known.tags), target_name="labels", pivot=pivot or None)
         )
         linker = LabelLinker(known.tags, widening.model)
-        gatherer = Gatherer(catalogue, known.tags, skip, progress or silent)
+        gatherer = Gatherer(catalogue, known.tags, skip, progress or no_progress)
         found = [
             *gatherer.from_scores(scores),
             *gatherer.from_popularity(),

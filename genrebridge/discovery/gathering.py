@@ -23,8 +23,8 @@ from genrebridge.discovery.sources.listeners import SimilarArtists
 from genrebridge.discovery.sources.mixtures import TagMixtures
 from genrebridge.discovery.sources.ridge import KernelRidge
 from genrebridge.discovery.sources.translation import OtherTags
-from genrebridge.discovery.stacking import Report
 from genrebridge.model.model import Model
+from genrebridge.progress import Progress
 from genrebridge.tables.reading import TableSource
 
 
@@ -32,7 +32,7 @@ class Gatherer:
     """Each method gives the sources of one input, and none where that input is absent."""
 
     def __init__(
-        self, catalogue: Catalogue, tags: Sequence[str], skip: Collection[str], report: Report
+        self, catalogue: Catalogue, tags: Sequence[str], skip: Collection[str], report: Progress
     ) -> None:
         self._catalogue, self._tags, self._skip, self._report = catalogue, tags, skip, report
         self.notes: list[str] = []

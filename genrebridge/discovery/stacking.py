@@ -1,6 +1,6 @@
 """The scores that a combiner learns from and is applied to."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,15 +12,10 @@ from genrebridge.errors import InputError
 from genrebridge.learners.combiners import COMBINERS, Combiner
 from genrebridge.learners.combiners.base import RegressionCombiner
 from genrebridge.learners.folds import stratified_folds
+from genrebridge.progress import Progress, no_progress
 
 DEFAULT_COMBINER = "hierarchical-logistic"
 INNER_FOLDS = 5
-
-Report = Callable[[str, float, float], None]  # the stage, the work done and the stage's whole work
-
-
-def silent(stage: str, done: float, total: float) -> None:
-    """The report that nobody reads."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +27,7 @@ class Stack:
 
 
 def stack_scores(
-    sources: Sequence[Source], training: Training, groups: Rows, targets: Rows, report: Report = silent
+    sources: Sequence[Source], training: Training, groups: Rows, targets: Rows, report: Progress = no_progress
 ) -> Stack:
     """Score the training items out of artist, and `targets` in full."""
     folds = _inner_folds(training.labels > 0, groups[training.items])

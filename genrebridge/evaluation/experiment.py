@@ -15,10 +15,11 @@ from genrebridge.evaluation.vocabularies import distinct_tags
 from genrebridge.model.building import build_model
 from genrebridge.model.model import Model
 from genrebridge.model.training.corpus import make_corpus, require_systems
-from genrebridge.model.training.fitting import Precision, Progress, no_progress
+from genrebridge.model.training.fitting import Precision
 from genrebridge.ontology.pivot import PivotSource
 from genrebridge.ontology.settings import MAPPINGS
 from genrebridge.ontology.vocabulary import VocabularySource
+from genrebridge.progress import Progress, no_progress
 from genrebridge.tables.items import GUESS, Annotations, ItemColumns, read_annotations
 from genrebridge.tables.reading import TableSource
 

@@ -16,8 +16,8 @@ from genrebridge.evaluation.written import Written, measure_written
 from genrebridge.learners.examples import Rows
 from genrebridge.learners.metrics import Counts, defined_mean
 from genrebridge.model.training.corpus import Corpus
-from genrebridge.model.training.fitting import Progress
 from genrebridge.model.training.uses import Text
+from genrebridge.progress import Progress
 
 Trial = tuple[Name, Split]
 

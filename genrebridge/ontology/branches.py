@@ -1,7 +1,7 @@
 """Parts of a vocabulary: subtrees, concept schemes and collections."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from typing import Any
 
 from pyoxigraph import NamedNode, Quad, Store
@@ -9,6 +9,7 @@ from pyoxigraph import NamedNode, Quad, Store
 from genrebridge.ontology.namespaces import local_name, vocabulary_iri
 from genrebridge.ontology.store import Statement, select
 from genrebridge.ontology.terms import gb, skos
+from genrebridge.reach import reachable
 from genrebridge.text.lists import split_path
 
 Links = dict[Any, set[Any]]
@@ -85,9 +86,6 @@ class Branches:
         return found
 
 
-def _reach(start: set[Any], links: Links, barred: Iterable[Any] = ()) -> set[Any]:
-    reached, level, barred = set(start), start, set(barred)
-    while level:
-        level = {held for node in level for held in links.get(node, ())} - reached - barred
-        reached |= level
-    return reached
+def _reach(start: set[Any], links: Links, barred: Set[Any] = frozenset()) -> set[Any]:
+    """The nodes of `start`, and all that they lead to."""
+    return set(reachable(None, lambda node: start if node is None else links.get(node, set()) - barred))

@@ -16,7 +16,7 @@ from genrebridge.tables.outlines.documents import parse_json
 from genrebridge.tables.streams import plain_name
 from genrebridge.tables.text import read_text
 
-_SUFFIXES = (".json", ".jsonld", ".jsonl", ".ndjson", ".jskos")
+JSON_SUFFIXES = (".json", ".jsonld", ".jsonl", ".ndjson", ".jskos")
 _CONTEXT = re.compile(r"https?://gbv\.github\.io/jskos/context\.json")
 _LANGUAGE_MAPS = (
     *("prefLabel", "altLabel", "hiddenLabel", "definition", "note", "scopeNote"),
@@ -35,7 +35,7 @@ _SETS = {
 
 def read_jskos(path: PathLike) -> list[Triple] | None:
     """The triples of a JSKOS document, or of one record a line. None for any other file."""
-    if plain_name(path).suffix.lower() not in _SUFFIXES:
+    if plain_name(path).suffix.lower() not in JSON_SUFFIXES:
         return None
     text = read_text(path)
     if not re.search(r'"prefLabel"\s*:\s*\{', text):

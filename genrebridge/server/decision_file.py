@@ -1,10 +1,8 @@
 """The SSSOM file that holds the decisions. Other programs may change it while the server runs."""
 
 import logging
-import os
 import shutil
 from collections import defaultdict
-from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
@@ -18,7 +16,7 @@ from genrebridge.alignment.formats.sssom_writer import sssom_text
 from genrebridge.alignment.formats.terms import NO_TERM
 from genrebridge.alignment.naming import set_metadata
 from genrebridge.errors import InputError
-from genrebridge.files import PathLike, atomic_write, note_input
+from genrebridge.files import PathLike, atomic_write, note_input, sync_folder
 from genrebridge.server.base import Base
 from genrebridge.server.snapshot import Snapshot
 
@@ -88,12 +86,7 @@ class DecisionFile:
             note_input(self.path, "alignment")  # even if it was a table
         with atomic_write(self.path, "alignment") as stream:
             stream.write(self._content(decisions))
-        with suppress(OSError):  # syncing the folder makes the rename last, where the system allows it
-            folder = os.open(self.path.resolve().parent, os.O_RDONLY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
+        sync_folder(self.path.resolve().parent)
         self._seen = self.stamp()
 
     def _content(self, decisions: Alignment) -> bytes:

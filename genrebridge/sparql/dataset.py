@@ -13,7 +13,6 @@ from genrebridge.alignment.aligning import align
 from genrebridge.alignment.formats.pairs import Alignment, Relation
 from genrebridge.alignment.formats.rdf_writer import linkset_triples
 from genrebridge.alignment.formats.statements import ROW_PROPERTIES, reified, row_triple
-from genrebridge.alignment.formats.terms import VOID
 from genrebridge.alignment.measures import BridgeMeasures
 from genrebridge.collector import collector_paused
 from genrebridge.model.model import Model
@@ -27,6 +26,7 @@ from genrebridge.ontology.namespaces import (
     INVERSES_GRAPH,
     RDF,
     SKOS,
+    VOID,
     WEIGHTS_GRAPH,
     XSD,
 )

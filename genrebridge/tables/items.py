@@ -9,15 +9,14 @@ import polars as pl
 
 from genrebridge.errors import InputError
 from genrebridge.tables.cells import as_text, coded_text, trimmed
-from genrebridge.tables.layout import ItemColumns, Layout
+from genrebridge.tables.layout import GUESS, ItemColumns, Layout
 from genrebridge.tables.names import GROUP_NAMES, ITEM_NAMES, find_column, listed
 from genrebridge.tables.reading import TableSource, read_table, table_name
 from genrebridge.tables.streams import STANDARD_INPUT, plain_name
 from genrebridge.tables.tag_rows import item_batches, item_names, tag_cells, weight_shares
 
-__all__ = ["ItemColumns", "read_annotations", "read_items"]
+__all__ = ["GUESS", "ItemColumns", "read_annotations", "read_items"]
 
-GUESS = ItemColumns()
 NamedTable = tuple[str | None, TableSource]
 Annotations = TableSource | Sequence[TableSource | NamedTable] | Mapping[str | None, TableSource]
 

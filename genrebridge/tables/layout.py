@@ -58,6 +58,9 @@ class ItemColumns:
         return [name for name in named if name]
 
 
+GUESS = ItemColumns()
+
+
 @dataclass(frozen=True)
 class Layout:
     """The columns as the header spells them. With no `item`, each row is an item."""

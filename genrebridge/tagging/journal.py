@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from genrebridge.errors import InputError
-from genrebridge.files import atomic_write
+from genrebridge.files import atomic_write, sync_folder
 from genrebridge.tagging.audio_files import StoredGenres
 from genrebridge.tagging.formats.id3 import V1_NAME, V2_NAME
 from genrebridge.tagging.formats.native import Mp4Atoms, VorbisComments
@@ -38,8 +38,8 @@ class Journal:
         except BaseException:
             journal.remove()
             raise
-        _flush_folder(home)
-        _flush_folder(folder)
+        sync_folder(home)  # the journal's name must reach the disk before any changed file does
+        sync_folder(folder)
         return journal
 
     @classmethod
@@ -108,13 +108,3 @@ def _tags_of_version_1(id3: Mapping[str, Any] | None, old: Genres) -> list[Saved
 
 def _texts(values: Iterable[object]) -> Genres:
     return tuple(map(str, values))
-
-
-def _flush_folder(folder: Path) -> None:
-    """The journal's name must reach the disk before any changed file does."""
-    with suppress(OSError):  # Windows cannot open a folder
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

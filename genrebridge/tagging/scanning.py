@@ -1,7 +1,6 @@
 """Finding the audio files below a folder, and reading them."""
 
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
@@ -14,7 +13,7 @@ from signal import SIG_IGN, SIGINT, signal
 from threading import Thread
 
 from genrebridge.errors import InputError
-from genrebridge.files import PathLike
+from genrebridge.files import PathLike, original_of
 from genrebridge.limits import MAX_TAG_LENGTH
 from genrebridge.tagging.audio_files import Track, read_track
 from genrebridge.tagging.formats.layouts import OTHER_SUFFIXES, SUFFIXES
@@ -23,7 +22,6 @@ Progress = Callable[[int, int], None]  # files done, and files in all
 
 JOURNAL_FOLDER = ".genrebridge-undo"
 
-_PARTIAL = re.compile(r"\.(.+)\.[0-9a-f]{8}\.part", re.DOTALL)  # as `atomic_write` names its copies
 _BATCH_FILES = 200
 _FILES_FOR_A_WORKER = 1000
 _MOST_WORKERS = 8
@@ -130,9 +128,9 @@ def _list_below(listing: Listing, above: str) -> None:
             listing.audio.append(path)
         elif suffix in OTHER_SUFFIXES:
             listing.skipped.append(Skipped(Path(path), f"retag cannot change the tags of {suffix} files"))
-        elif copy := _PARTIAL.fullmatch(entry.name):
+        elif start := original_of(entry.name):
             originals = (each.name for each in entries if _suffix(each.name) in SUFFIXES)
-            if Path(above).name == JOURNAL_FOLDER or any(name.startswith(copy[1]) for name in originals):
+            if Path(above).name == JOURNAL_FOLDER or any(name.startswith(start) for name in originals):
                 listing.leftovers.append(Path(path))
 
 

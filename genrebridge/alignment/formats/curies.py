@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pyoxigraph import NamedNode
 
 from genrebridge.alignment.formats.terms import SEMAPV, SSSOM
-from genrebridge.ontology.namespaces import DBR, GENRE, OWL, RDF, RDFS, SKOS, VOCABULARY, XSD
+from genrebridge.ontology.namespaces import DBR, GENRE, OWL, RDF, RDFS, SKOS, VOCABULARY, WIKIDATA, XSD
 
 BUILT_IN = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "semapv": SEMAPV, "skos": SKOS, "sssom": SSSOM, "xsd": XSD}
 WELL_KNOWN = {
@@ -15,7 +15,7 @@ WELL_KNOWN = {
     "genre": GENRE,
     "vocabulary": VOCABULARY,
     "orcid": "https://orcid.org/",
-    "wd": "http://www.wikidata.org/entity/",
+    "wd": WIKIDATA,
 }
 # sssom-py drops a row whose CURIE holds any other character, and says so only in its log.
 _SAFE_TAIL = re.compile(r"[A-Za-z0-9\-._~%!$&'()*+,;=@/]*\Z")

@@ -16,14 +16,13 @@ from genrebridge.alignment.formats.slots import STANDARD, propagated
 from genrebridge.alignment.formats.sssom_reader import read_sssom, sssom_document, sssom_table
 from genrebridge.errors import InputError
 from genrebridge.files import PathLike, note_input
+from genrebridge.ontology.jskos import JSON_SUFFIXES
 from genrebridge.ontology.rdf_files import is_rdf, is_rdflib_graph, parse_triples, triples_of
 from genrebridge.tables.frames import library_of
 from genrebridge.tables.names import find_column
 from genrebridge.tables.reading import read_rows, read_table
 from genrebridge.tables.streams import display_name, plain_name
 from genrebridge.tables.text import read_text
-
-_JSON_SUFFIXES = (".json", ".jsonld", ".jsonl", ".ndjson", ".jskos")
 
 
 def read_alignment(
@@ -54,7 +53,7 @@ def read_alignment(
 def _read_file(path: PathLike, is_decision: IsDecision | None) -> Alignment:
     note_input(path, "alignment")
     name = display_name(path)
-    if plain_name(path).suffix.lower() in _JSON_SUFFIXES:
+    if plain_name(path).suffix.lower() in JSON_SUFFIXES:
         values = _json_values(read_text(path), name)
         document = values[0] if len(values) == 1 and not is_jskos_mapping(values[0]) else values
         if isinstance(document, dict) and ("mappings" in document or not is_rdf(path)):

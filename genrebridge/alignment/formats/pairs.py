@@ -36,6 +36,9 @@ class Relation(StrEnum):
         return {Relation.BROAD: Relation.NARROW, Relation.NARROW: Relation.BROAD}.get(self, self)
 
 
+RELATION_RANK = {relation: rank for rank, relation in enumerate(Relation)}  # the strongest first
+
+
 class Justification(StrEnum):
     """The kinds of evidence that SSSOM 1.0 allows. Each value is a term of the SEMAPV vocabulary."""
 

@@ -17,8 +17,8 @@ from genrebridge.alignment.formats.statements import (
     Descriptions,
     describe,
 )
-from genrebridge.alignment.formats.terms import LOGICAL_RELATIONS, NO_TERM, SKOS_RELATIONS, SSSOM, VOID
-from genrebridge.ontology.namespaces import OWL, RDFS, SKOS
+from genrebridge.alignment.formats.terms import LOGICAL_RELATIONS, NO_TERM, SKOS_RELATIONS, SSSOM
+from genrebridge.ontology.namespaces import OWL, RDFS, SKOS, VOID
 from genrebridge.ontology.terms import gb
 
 _SET_CLASSES = {VOID + "Linkset", OWL + "Ontology", SSSOM + "MappingSet"}

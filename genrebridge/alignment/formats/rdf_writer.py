@@ -26,8 +26,8 @@ from genrebridge.alignment.formats.statements import (
     row_triple,
     slot_properties,
 )
-from genrebridge.alignment.formats.terms import SSSOM, TOOL, VOID
-from genrebridge.ontology.namespaces import BASE, DCT, GB, OWL, PROV, RDFS, SKOS, slug
+from genrebridge.alignment.formats.terms import SSSOM, TOOL
+from genrebridge.ontology.namespaces import BASE, DCT, GB, OWL, PROV, RDFS, SKOS, VOID, slug
 from genrebridge.ontology.terms import gb
 
 NO_MATCH_IN = NamedNode(GB + "noMatchIn")

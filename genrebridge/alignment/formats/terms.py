@@ -12,7 +12,6 @@ from genrebridge.text.numbers import finite_number
 SSSOM = "https://w3id.org/sssom/"
 SEMAPV = "https://w3id.org/semapv/vocab/"
 ALIGN = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
-VOID = "http://rdfs.org/ns/void#"
 TOOL = "genrebridge"
 NO_TERM = SSSOM + "NoTermFound"
 ANY_RELATION = SKOS + "mappingRelation"

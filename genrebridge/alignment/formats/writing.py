@@ -6,8 +6,7 @@ from genrebridge.alignment.formats.pairs import Alignment
 from genrebridge.alignment.formats.rdf_writer import owl_triples, skos_triples
 from genrebridge.alignment.formats.slots import PAV
 from genrebridge.alignment.formats.sssom_writer import sssom_text
-from genrebridge.alignment.formats.terms import VOID
-from genrebridge.ontology.namespaces import DCT, GB
+from genrebridge.ontology.namespaces import DCT, GB, VOID
 from genrebridge.ontology.rdf_output import rdf_bytes
 
 FORMATS = ("skos", "owl", "sssom", "alignment", "jskos")

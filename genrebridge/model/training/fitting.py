@@ -1,6 +1,5 @@
 """Fitting a model to annotations."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
@@ -12,10 +11,10 @@ from genrebridge.model.learned import Learned
 from genrebridge.model.model import Model
 from genrebridge.model.training.corpus import Corpus, heavy_enough, make_corpus
 from genrebridge.model.training.report import CorpusReport
+from genrebridge.progress import Progress, no_progress
 from genrebridge.tables.items import GUESS, Annotations, ItemColumns, read_annotations
 
 Precision = float | Literal["paper", "cv"]
-Progress = Callable[[str, int, int], None]  # the stage, the work done and the stage's whole work
 
 LEARNERS = ("hierarchical", "map", "ml")
 
@@ -24,10 +23,6 @@ LEARNERS = ("hierarchical", "map", "ml")
 class Fitted:
     model: Model
     report: CorpusReport
-
-
-def no_progress(stage: str, done: int, total: int) -> None:
-    """The callback that shows nothing."""
 
 
 def fit_model(

@@ -6,7 +6,8 @@ from functools import partial
 from pyoxigraph import Triple
 
 from genrebridge.ontology.remote.endpoint import Endpoint, RemoteError
-from genrebridge.ontology.remote.paging import Pager, Progress, language_ranges, remote_query
+from genrebridge.ontology.remote.paging import Pager, language_ranges, remote_query
+from genrebridge.progress import Progress
 
 
 def read_genre_graph(

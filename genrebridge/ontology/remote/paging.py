@@ -11,8 +11,6 @@ from genrebridge import queries
 from genrebridge.errors import InputError
 from genrebridge.ontology.remote.endpoint import Endpoint, RemoteError, Row, ThrottledError, TransientError
 
-Progress = Callable[[str, int, int], None]  # what is being fetched, how many have arrived, and of how many
-
 MAX_STATEMENTS = 5_000_000  # for one query
 _LONGEST_PAUSE = 900  # seconds
 _PASSES = 3

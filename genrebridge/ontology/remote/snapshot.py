@@ -8,14 +8,13 @@ from pyoxigraph import Literal, NamedNode, Triple
 
 from genrebridge.errors import InputError
 from genrebridge.files import PathLike, atomic_write
-from genrebridge.ontology.namespaces import BASE, DCT, PREFIXES, RDF, XSD, slug
+from genrebridge.ontology.namespaces import BASE, DCT, PREFIXES, RDF, VOID, WIKIDATA, XSD, slug
 from genrebridge.ontology.rdf_output import rdf_bytes
 from genrebridge.ontology.remote.endpoint import Endpoint
 
-_VOID = "http://rdfs.org/ns/void#"
 _PREFIXES = {name: PREFIXES[name] for name in ("dbo", "dbr", "dct", "gb", "rdfs", "skos", "xsd")} | {
-    "void": _VOID,
-    "wd": "http://www.wikidata.org/entity/",
+    "void": VOID,
+    "wd": WIKIDATA,
 }
 _SYNTAXES = {".ttl": "turtle", ".nt": "n-triples", ".rdf": "rdf-xml", ".jsonld": "json-ld"}
 
@@ -25,7 +24,7 @@ def snapshot(triples: Iterable[Triple], endpoint: Endpoint, syntax: str = "turtl
     dataset = NamedNode(f"{BASE}fetched/{slug(endpoint.address)}")
     today = Literal(datetime.now(UTC).date().isoformat(), datatype=NamedNode(XSD + "date"))
     provenance = [
-        Triple(dataset, NamedNode(RDF + "type"), NamedNode(_VOID + "Dataset")),
+        Triple(dataset, NamedNode(RDF + "type"), NamedNode(VOID + "Dataset")),
         Triple(dataset, NamedNode(DCT + "source"), NamedNode(endpoint.address)),
         Triple(dataset, NamedNode(DCT + "created"), today),
     ]

@@ -6,7 +6,8 @@ from genrebridge.errors import InputError
 from genrebridge.limits import MAX_CONCEPTS
 from genrebridge.ontology.namespaces import PREFIXES, SKOS
 from genrebridge.ontology.remote.endpoint import Endpoint, full_iri
-from genrebridge.ontology.remote.paging import Pager, Progress, batches, remote_query, subjects
+from genrebridge.ontology.remote.paging import Pager, batches, remote_query, subjects
+from genrebridge.progress import Progress
 
 _LINKS = {NamedNode(SKOS + name) for name in ("broader", "narrower", "related")}
 _XL = PREFIXES["skosxl"]

@@ -10,17 +10,11 @@ from pyoxigraph import Literal, NamedNode, Triple
 
 from genrebridge.ontology.namespaces import DBR
 from genrebridge.ontology.remote.endpoint import Endpoint, RemoteError
-from genrebridge.ontology.remote.paging import (
-    Pager,
-    Progress,
-    batches,
-    language_ranges,
-    remote_query,
-    subjects,
-)
+from genrebridge.ontology.remote.paging import Pager, batches, language_ranges, remote_query, subjects
 from genrebridge.ontology.repairs import valid_iri
 from genrebridge.ontology.shipped import lexicon_triples
 from genrebridge.ontology.terms import Terms, dbo, gb, rdf, rdfs, skos
+from genrebridge.progress import Progress
 from genrebridge.reach import reachable
 
 wdt = Terms("http://www.wikidata.org/prop/direct/")

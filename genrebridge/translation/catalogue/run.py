@@ -14,6 +14,7 @@ from genrebridge.errors import InputError
 from genrebridge.model.confidence import SURE
 from genrebridge.model.model import Model
 from genrebridge.numeric.arrays import Sparse
+from genrebridge.progress import Progress, no_progress
 from genrebridge.tables.items import default_system
 from genrebridge.tables.layout import Layout
 from genrebridge.tables.names import find_column
@@ -27,7 +28,6 @@ from genrebridge.translation.catalogue.ranking import Ranked, Ranker
 from genrebridge.translation.catalogue.summary import Notes, Summary
 from genrebridge.translation.catalogue.text_book import TextBook, used_texts
 
-Progress = Callable[[str, float, float], None]  # the stage, the work done and the stage's whole work
 SCHEMA = pl.Schema(
     {
         "item": pl.String,
@@ -56,7 +56,7 @@ class CatalogueRun:
         self, model: Model, source: TableSource, options: CatalogueOptions, progress: Progress | None = None
     ) -> None:
         self._model, self._source, self._options = model, source, options
-        self._progress = progress or (lambda stage, done, total: None)
+        self._progress = progress or no_progress
         self._texts = TextCodes()
         system = _source_system(model, source, options.system)
         self._book = TextBook(model, system, for_assigning=isinstance(options.select, AssignOptions))

@@ -7,12 +7,13 @@ import polars as pl
 
 from genrebridge.errors import InputError
 from genrebridge.model.model import Model
+from genrebridge.progress import Progress
 from genrebridge.tables.frames import library_of
 from genrebridge.tables.reading import TableSource
 from genrebridge.tables.writing import Destination
 from genrebridge.translation.catalogue.options import CatalogueOptions
 from genrebridge.translation.catalogue.pandas_results import as_pandas
-from genrebridge.translation.catalogue.run import CatalogueRun, Progress
+from genrebridge.translation.catalogue.run import CatalogueRun
 from genrebridge.translation.catalogue.summary import Summary
 
 

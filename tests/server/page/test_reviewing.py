@@ -3,7 +3,17 @@
 import pytest
 
 from genrebridge import Bridge
-from tests.server.page.driving import add_pair, catch_up, expect, held_back, press, review, row_of, selected, status
+from tests.server.page.driving import (
+    add_pair,
+    catch_up,
+    expect,
+    held_back,
+    press,
+    review,
+    row_of,
+    selected,
+    status,
+)
 from tests.server.vocabularies import decide, translated
 
 
