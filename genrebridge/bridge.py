@@ -14,7 +14,7 @@ from genrebridge.ontology.pivot import PivotSource
 from genrebridge.ontology.selection import ByVocabulary
 from genrebridge.ontology.store import Graph
 from genrebridge.ontology.tags import Tag
-from genrebridge.ontology.vocabulary import VocabularySource, default_name
+from genrebridge.ontology.vocabulary import VocabularySource, default_name, given_target
 from genrebridge.progress import Progress, no_progress
 from genrebridge.sparql.updating import updated
 from genrebridge.tables.layout import GUESS, ItemColumns
@@ -86,12 +86,13 @@ class Bridge:
         """Map vocabularies through a pivot.
 
         A vocabulary is a file, a built-in name, an rdflib graph, a list or tree of tags, or a data
-        frame. `sources` maps names to vocabularies; files alone are named by their stems. `pivot`
-        is any number of RDF files or graphs, with `"core"` for the graph in the package, the default.
+        frame. `sources` maps names to vocabularies, and `target` may be `{name: file}`; files alone are named
+        by their stems. `pivot` is any number of RDF files or graphs, with `"core"` for the default.
         `branches` limits vocabularies to subtrees, schemes or collections, and `tag_columns` says where a
         table holds its tags. Each is `"[NAME=]VALUE"`, a list of those, or a dict by vocabulary.
         """
-        named_target = target_name or default_name(target, "target"), target
+        name, target = given_target(target, target_name)
+        named_target = name or default_name(target, "target"), target
         return cls(
             build_model(named_sources(sources), named_target, pivot, mapping, encoder, branches, tag_columns)
         )
@@ -342,7 +343,7 @@ class Bridge:
         """
         from genrebridge.versions.rebuilding import rebuild
 
-        named_target = None if target is None else (target_name, target)
+        named_target = None if target is None else given_target(target, target_name)
         model, report = rebuild(
             self.model, given_sources(sources), named_target, pivot, branches, tag_columns
         )

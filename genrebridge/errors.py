@@ -17,3 +17,11 @@ class InputError(GenrebridgeError, ValueError):
 
 class MissingExtraError(GenrebridgeError, ImportError):
     """A feature needs an optional dependency that is not installed."""
+
+
+def check_unicode(text: str) -> None:
+    """Refuse half a character, as a JSON escape or a terminal with another encoding may give."""
+    try:
+        text.encode()
+    except UnicodeError as error:
+        raise InputError(f"{text[:60]!a} is not valid Unicode text", [text]) from error

@@ -7,7 +7,6 @@ import numpy as np
 
 from genrebridge.discovery.inputs.catalogue import Catalogue
 from genrebridge.discovery.inputs.frames import FrameSource, read_audio, read_frames
-from genrebridge.discovery.inputs.numbers import counts
 from genrebridge.discovery.inputs.tables import (
     read_documents,
     read_features,
@@ -25,6 +24,7 @@ from genrebridge.discovery.sources.ridge import KernelRidge
 from genrebridge.discovery.sources.translation import OtherTags
 from genrebridge.model.model import Model
 from genrebridge.progress import Progress
+from genrebridge.tables.numbers import counts
 from genrebridge.tables.reading import TableSource
 
 

@@ -15,8 +15,9 @@ from genrebridge.alignment.naming import ALIGNMENTS
 from genrebridge.alignment.overruling import statement_of
 from genrebridge.alignment.review_order import ReviewOrder, in_review_order
 from genrebridge.alignment.stored import Ledger, ledger_of
-from genrebridge.errors import InputError
+from genrebridge.errors import InputError, check_unicode
 from genrebridge.model.model import Model
+from genrebridge.ontology.languages import language_tag
 from genrebridge.ontology.namespaces import VOCABULARY, vocabulary_iri
 from genrebridge.ontology.tags import Tag
 
@@ -53,6 +54,9 @@ class ExportOptions:
                 raise InputError(
                     f"the {what} must be an IRI, such as https://…, and not {iri!r}", [iri]
                 ) from error
+        if self.lang:
+            language_tag(self.lang)
+        check_unicode(self.title)
         if not 0 <= self.min_confidence <= 1:
             raise InputError(f"the least confidence must be from 0 to 1, and not {self.min_confidence}")
 
@@ -158,7 +162,7 @@ def _label(tag: Tag | None, written: str, lang: str | None) -> tuple[str, str]:
     text = tag.label_in(lang)
     if not lang and any(label.text == written for label in tag.labels):
         text = written
-    wanted = (lang or "en").lower().replace("_", "-")
+    wanted = language_tag(lang or "en")
     languages = sorted(
         (label.language.split("-")[0] != wanted.split("-")[0], not label.preferred, label.language)
         for label in tag.labels

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from urllib.parse import quote, unquote
 
+from genrebridge.errors import check_unicode
+
 BASE = "https://w3id.org/genrebridge/"
 
 GB = BASE + "ontology#"
@@ -76,6 +78,7 @@ def slug(text: str) -> str:
     """
     if text.isascii() and text.replace(" ", "").isalnum():
         return text.replace(" ", "_")
+    check_unicode(text)
     return quote(text, safe=" ").replace("_", "%5F").replace(".", "%2E").replace(" ", "_")
 
 

@@ -33,6 +33,7 @@ _SYNTAXES = {
     ".jsonld": RdfFormat.JSON_LD,
     ".json": RdfFormat.JSON_LD,
 }
+RDF_SUFFIXES = (*_SYNTAXES, *_XML_SUFFIXES)
 _XML_START = re.compile(r"\s*<(\?xml|!|[\w.-]+(:[\w.-]+)?\s)")
 _OWL_XML_ROOT = re.compile(r"<(?![?!])(\w+:)?(\w+)[\s>]")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
@@ -44,7 +45,7 @@ def is_rdf(path: PathLike) -> bool:
     suffix = plain_name(path).suffix.lower()
     if suffix == ".json":
         return bool(_JSON_LD_KEY.search(read_text(path)))
-    return suffix in _SYNTAXES or suffix in _XML_SUFFIXES
+    return suffix in RDF_SUFFIXES
 
 
 def read_triples(path: PathLike) -> list[Triple]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from pyoxigraph import NamedNode
 
 from genrebridge.errors import InputError
+from genrebridge.ontology.languages import language_tag
 from genrebridge.ontology.namespaces import DECISIONS_GRAPH, UNLISTED, slug, tag_iri, vocabulary_iri
 from genrebridge.ontology.settings import Settings
 from genrebridge.ontology.store import Graph
@@ -72,7 +73,7 @@ class Tag:
     def label_in(self, language: str | None) -> str:
         """The preferred label in a language (`pt` finds `pt-br`, and the reverse), or else the main one."""
         if language:
-            code = language.lower().replace("_", "-")
+            code = language_tag(language)
             near = [
                 label
                 for label in self.labels

@@ -13,7 +13,14 @@ from genrebridge.ontology.id3 import id3_triples
 from genrebridge.ontology.identity import entry_iris
 from genrebridge.ontology.jskos import jskos_triples, read_jskos
 from genrebridge.ontology.namespaces import vocabulary_iri
-from genrebridge.ontology.rdf_files import is_rdf, is_rdflib_graph, name_blank_nodes, read_triples, triples_of
+from genrebridge.ontology.rdf_files import (
+    RDF_SUFFIXES,
+    is_rdf,
+    is_rdflib_graph,
+    name_blank_nodes,
+    read_triples,
+    triples_of,
+)
 from genrebridge.ontology.remote.taxonomies import TAXONOMIES, taxonomy_path
 from genrebridge.ontology.repairs import valid_iri, valid_literal
 from genrebridge.ontology.scheme import Scheme
@@ -21,7 +28,8 @@ from genrebridge.ontology.shipped import core_triples
 from genrebridge.ontology.store import Statement
 from genrebridge.ontology.terms import dbo, dct, gb, owl, rdf, rdfs, skos
 from genrebridge.tables.entry import Entry, Fact
-from genrebridge.tables.outlines import read_outline
+from genrebridge.tables.names import listed
+from genrebridge.tables.outlines import OUTLINE_SUFFIXES, read_outline
 from genrebridge.tables.outlines.rows import as_iri, whole
 from genrebridge.tables.streams import plain_name
 
@@ -37,6 +45,27 @@ _RESTATED = {skos.narrower, dbo.musicSubgenre, rdfs.subClassOf}
 def default_name(source: VocabularySource, otherwise: str) -> str:
     """A file's stem or a built-in's name; `otherwise` for what has neither."""
     return plain_name(source).stem if is_path(source) and not _is_url(source) else otherwise
+
+
+def given_target(target: VocabularySource, name: str | None) -> tuple[str | None, VocabularySource]:
+    """A target's name, if it has one, and the target. Any dict but `{name: file}` is a tree of tags.
+
+    >>> given_target({"shop": "shop.ttl"}, None), given_target({"Country": "alt.country"}, None)
+    (('shop', 'shop.ttl'), (None, {'Country': 'alt.country'}))
+    """
+    if not (isinstance(target, Mapping) and target and all(map(_stands_for_a_vocabulary, target.values()))):
+        return name, target
+    if len(target) > 1:
+        raise InputError(f"a bridge has one target, not {listed(list(map(str, target)))}", target)
+    ((key, vocabulary),) = target.items()
+    return name or key, vocabulary
+
+
+def _stands_for_a_vocabulary(value: object) -> bool:
+    if not isinstance(value, str):
+        return is_path(value) or is_rdflib_graph(value) or hasattr(value, "columns")
+    suffix = plain_name(value).suffix.lower().partition("#")[0]
+    return value in BUILT_IN or _is_url(value) or suffix in (*RDF_SUFFIXES, *OUTLINE_SUFFIXES)
 
 
 def read_vocabulary(name: str, source: VocabularySource, tag_column: str | None = None) -> list[Statement]:

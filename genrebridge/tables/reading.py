@@ -34,6 +34,8 @@ class Frame(Protocol):
 TableSource = PathLike | Frame | Sequence[Mapping[str, object]] | Mapping[str, object]
 Progress = Callable[[float], None]
 
+_ARROW = b"ARROW1\0"
+_COLUMNAR = (b"PAR1\x15", _ARROW)
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -85,7 +87,7 @@ def read_preamble(path: PathLike, *, expected: Iterable[str] = ()) -> list[list[
     with open_stream(path) as stream:
         if stream.peek(4) in _WORKBOOKS:
             return workbook_preamble(stream.read_all(), sheet, names, stream.name)
-        return delimited_preamble(stream, names)
+        return [] if stream.peek(8).startswith(_COLUMNAR) else delimited_preamble(stream, names)
 
 
 def read_rows(path: PathLike, *, expected: Iterable[str] = ()) -> list[list[str]]:
@@ -94,7 +96,7 @@ def read_rows(path: PathLike, *, expected: Iterable[str] = ()) -> list[list[str]
     with open_stream(file) as stream:
         if stream.peek(4) in _WORKBOOKS:
             return workbook_rows(stream.read_all(), sheet, set(map(fold_name, expected)), stream.name)
-        if not stream.peek(6).startswith((b"PAR1\x15", b"ARROW1")):
+        if not stream.peek(8).startswith(_COLUMNAR):
             return delimited_rows(stream)
     table = read_table(path).fill_null("")
     return [table.columns, *map(list, table.rows())]
@@ -109,7 +111,7 @@ def csv_separator(source: TableSource) -> str:
     ):
         with open_stream(source) as stream:
             if (
-                not stream.peek(4).startswith((*_WORKBOOKS, b"PAR1"))
+                not stream.peek(8).startswith(_WORKBOOKS + _COLUMNAR)
                 and delimited_separator(stream, HEADER_NAMES) == ";"
             ):
                 return ";"
@@ -134,8 +136,8 @@ def _header_names(expected: Iterable[str]) -> Set[str]:
 
 def _file_batches(stream: Stream, suffix: str, sheet: str | None, names: Set[str]) -> Iterator[pl.DataFrame]:
     start = stream.peek(256)
-    if start.startswith((b"PAR1\x15", b"ARROW1\0")) or suffix == ".parquet":
-        return _columnar_batches(stream, is_arrow=start.startswith(b"ARROW1"))
+    if start.startswith(_COLUMNAR) or suffix == ".parquet":
+        return _columnar_batches(stream, is_arrow=start.startswith(_ARROW))
     if start.startswith(_WORKBOOKS):
         return iter([with_types(_data_rows(read_workbook(stream.read_all(), sheet, names, stream.name)))])
     opening = start.translate(None, b"\0\xef\xbb\xbf\xfe\xff \t\r\n")  # without any byte-order mark

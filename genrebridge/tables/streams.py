@@ -9,8 +9,10 @@ import sys
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
+from functools import cache
 from pathlib import Path
 from typing import IO, cast
 
@@ -28,6 +30,7 @@ COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst", ".zip")
 _ZIP = b"PK\x03\x04"
 _WORKBOOK_MEMBERS = {"[Content_Types].xml", "mimetype"}
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, zstd.ZstdError)
+_opened: ContextVar[tuple[str, Callable[[], IO[bytes]]]] = ContextVar("opened")  # by `rereadable`
 
 
 def display_name(path: PathLike) -> str:
@@ -55,7 +58,9 @@ class Stream:
         self._size = stored.seek(0, os.SEEK_END)
         stored.seek(0)
         with refusing_damage(self.name):
-            self.file = stack.enter_context(self._unpack())
+            self.file = self._unpack()
+        if self.is_packed:
+            stack.enter_context(self.file)
 
     @property
     def is_packed(self) -> bool:
@@ -138,18 +143,36 @@ def open_stream(path: PathLike) -> Iterator[Stream]:
     """Open a file, or standard input for `-`. The content, not the suffix, says how it is packed."""
     name = display_name(path)
     with ExitStack() as stack:
-        is_input = os.fspath(path) == STANDARD_INPUT
-        stored: IO[bytes] = sys.stdin.buffer if is_input else stack.enter_context(_open_file(Path(path)))
-        with suppress(OSError):  # a stream in memory has no descriptor
-            note_input(stored.fileno())
-        if is_input or not stored.seekable():  # zip, Parquet and workbooks are read from the end
-            copy = stack.enter_context(tempfile.TemporaryFile())
-            shutil.copyfileobj(stored, copy)
-            stored = copy
-        stream = Stream(name, stored, stack)
+        stream = Stream(name, _stored(path, stack), stack)
         if not stream.peek(1):
             raise InputError(f"{name} is empty", [name])
         yield stream
+
+
+@contextmanager
+def rereadable(path: PathLike) -> Iterator[None]:
+    """In this block, even a pipe can be opened again, as finding out a file's format takes."""
+    with ExitStack() as stack:
+        token = _opened.set((os.fspath(path), cache(lambda: _seekable(path, stack))))
+        stack.callback(_opened.reset, token)
+        yield
+
+
+def _stored(path: PathLike, stack: ExitStack) -> IO[bytes]:
+    opened = _opened.get(None)
+    return opened[1]() if opened and opened[0] == os.fspath(path) else _seekable(path, stack)
+
+
+def _seekable(path: PathLike, stack: ExitStack) -> IO[bytes]:
+    is_input = os.fspath(path) == STANDARD_INPUT
+    stored: IO[bytes] = sys.stdin.buffer if is_input else stack.enter_context(_open_file(Path(path)))
+    with suppress(OSError):  # a stream in memory has no descriptor
+        note_input(stored.fileno())
+    if is_input or not stored.seekable():  # zip, Parquet and workbooks are read from the end
+        copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        shutil.copyfileobj(stored, copy)
+        return copy
+    return stored
 
 
 def _open_file(path: Path) -> IO[bytes]:

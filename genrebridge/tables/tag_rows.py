@@ -12,13 +12,13 @@ from genrebridge.errors import InputError
 from genrebridge.limits import MAX_TAG_LENGTH
 from genrebridge.tables.cells import as_text, cell_text, trimmed
 from genrebridge.tables.layout import ItemColumns, Layout, find_layout
-from genrebridge.tables.names import OPTIONAL_ID_NAMES, find_column, listed
+from genrebridge.tables.names import OPTIONAL_ID_NAMES, find_column, fold_name, listed
+from genrebridge.tables.numbers import read_numbers
 from genrebridge.tables.reading import Progress, TableSource, read_batches, table_name
+from genrebridge.tables.text import check_json_escapes
 from genrebridge.tables.weights import TAG_FIELDS, tag_and_weight
 
 _OPENINGS = ("[", "{")
-_MISSING = ["NA", "N/A", "NaN", "nan", "null", "NULL", "None"]
-_GROUPED = r"^[1-9]\d{0,2}(,\d{3})+$"
 
 
 def item_batches(
@@ -102,17 +102,15 @@ def _weights(column: pl.Series, table: str) -> pl.Series:
 
 
 def _numbers(column: pl.Series) -> tuple[pl.Series, list[str]]:
-    """A column as weights, and the cells that are none. A comma marks thousands in `1,200`, and decimals in `0,5`."""
+    """A column as weights, and the cells that are none."""
     if column.dtype.is_numeric():
         cells = numbers = column.cast(pl.Float64).fill_nan(None)
+        is_unusable = ~numbers.is_finite()
     else:
-        cells = as_text(column).to_frame().select(trimmed(pl.all())).to_series().replace(_MISSING, None)
-        numbers = cells.cast(pl.Float64, strict=False)
-        if numbers.null_count() > cells.null_count():
-            is_grouped = cells.filter(cells.str.contains(",")).str.contains(_GROUPED).all()
-            numbers = cells.str.replace_all(",", "" if is_grouped else ".").cast(pl.Float64, strict=False)
-    is_weight = ((numbers >= 0) & numbers.is_finite()).fill_null(False)
-    return numbers, as_text(cells.filter(~is_weight).drop_nulls().unique(maintain_order=True)).to_list()
+        cells = as_text(column).to_frame().select(trimmed(pl.all())).to_series()
+        numbers, is_unusable = read_numbers(cells, whole=fold_name(column.name).endswith("count"))
+    others = cells.filter((is_unusable | (numbers < 0)).fill_null(False))
+    return numbers, as_text(others.unique(maintain_order=True)).to_list()
 
 
 def _listed_tags(column: pl.Series) -> pl.DataFrame:
@@ -135,6 +133,7 @@ def _listed_tags(column: pl.Series) -> pl.DataFrame:
 def _parse_list(cell: str) -> list[Any]:
     """The parts of a list, or of `{"tag": n}`, as JSON or Python writes it. `[unknown]` is one tag."""
     if cell.lstrip().startswith(_OPENINGS):
+        check_json_escapes(cell)
         for parse in (json.loads, ast.literal_eval):
             try:
                 parts = parse(cell.strip())

@@ -11,9 +11,9 @@ from genrebridge.tables.streams import Stream, display_name, open_stream
 
 BLOCK_BYTES = 4 << 20
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_OTHER_SCRIPT = re.compile(
-    rb"[\xc0-\xff]{4}"
-)  # four accented letters in a row are Cyrillic, Greek or the like
+# Four accented letters in a row are Cyrillic, Greek or the like.
+_OTHER_SCRIPT = re.compile(rb"[\xc0-\xff]{4}")
+_ESCAPE = re.compile(r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)")
 
 
 def read_bytes(path: PathLike) -> bytes:
@@ -38,6 +38,12 @@ def decode(data: bytes, name: str = "the text") -> str:
     ('Forró\n', 'Forró')
     """
     return b"".join(_as_utf8(iter([data]), data[:2], name)).decode()
+
+
+def check_json_escapes(text: str) -> None:
+    """Refuse JSON in which an escape stands for half a character, as where an emoji was cut in two."""
+    if ("\\ud" in text or "\\uD" in text) and (half := next(filter(None, _ESCAPE.findall(text)), None)):
+        raise InputError(f"the JSON escape {half} stands for half a character", [half])
 
 
 def without_xml_declaration(text: str) -> str:

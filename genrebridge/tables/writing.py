@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, BinaryIO, cast
 from genrebridge.errors import InputError
 from genrebridge.files import PathLike, atomic_write
 from genrebridge.tables.formulas import guard
+from genrebridge.tables.streams import COMPRESSED_SUFFIXES
 
 if TYPE_CHECKING:
     import polars as pl
@@ -130,6 +131,8 @@ def opened(destination: Destination, kind: str | None = None) -> Iterator[Binary
     elif Path(destination).suffix.lower() == ".gz":
         with atomic_write(destination, kind) as file, gzip.GzipFile("", "wb", 3, file, mtime=0) as packed:
             yield cast(BinaryIO, packed)
+    elif (suffix := Path(destination).suffix.lower()) in COMPRESSED_SUFFIXES:
+        raise InputError(f"cannot write {destination}: output can be packed as .gz, not {suffix}", [suffix])
     else:
         with atomic_write(destination, kind) as file:
             yield file

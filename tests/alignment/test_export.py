@@ -184,3 +184,16 @@ def test_bad_options_leave_the_output_alone(run, shop_file, tmp_path, arguments,
     result = run("export", shop_file, "-o", tmp_path / "a.ttl", *arguments)
     assert result.code == 1 and cause in result.err
     assert (tmp_path / "a.ttl").read_text() == "before"
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (("--lang", "x y", "-o", "a.trig"), "not a language code"),
+        (("--title", "caf\udce9", "-o", "a.ttl"), "not valid Unicode"),
+        (("-o", "a.ttl.bz2"), "packed as .gz"),
+    ],
+)
+def test_what_cannot_be_written_is_refused(run, shop_file, tmp_path, options, cause):
+    result = run("export", shop_file, *options[:-1], tmp_path / options[-1])
+    assert (result.code, cause in result.err, list(tmp_path.iterdir())) == (1, True, [])

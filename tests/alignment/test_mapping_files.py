@@ -286,3 +286,26 @@ def test_exports_keep_language_tags_and_take_a_language(run, tmp_path):
     assert (tmp_path / "a.tsv").read_text() == bridge.export_text("sssom", lang="de")
     assert "\tVolksmusik\t" in (tmp_path / "a.tsv").read_text()
     assert read_review(bridge.model, tmp_path / "a.tsv").decisions == ()
+
+
+@pytest.mark.parametrize(("name", "mark"), [("logmap2_mappings.txt", "|"), ("logmap2_mappings.tsv", "\t")])
+def test_logmaps_flat_files(shop, tmp_path, name, mark):
+    rows = [
+        (RADIO + "dub", SHOP + "pop", "=", "1.2", "CLS"),
+        (SHOP + "punk", RADIO + "doom", ">", "0.7", "INST"),
+    ]
+    (file := tmp_path / name).write_text("".join(mark.join(row) + "\n" for row in rows))
+    assert {(*row.triple, row.confidence) for row in stored_decisions(shop.with_decisions(file).model)} == {
+        (RADIO + "dub", Relation.EXACT, SHOP + "pop", 1),
+        (RADIO + "doom", Relation.BROAD, SHOP + "punk", 0.7),
+    }
+    file.write_text(file.read_text() + RADIO + "punk")
+    with pytest.raises(InputError, match="row 3"):
+        shop.with_decisions(file)
+
+
+@pytest.mark.parametrize("format", ["parquet", "ndjson"])
+def test_one_row_of_sssom_as_a_typed_table(shop, tmp_path, format):
+    table = pl.DataFrame({"subject_label": ["dub"], "predicate_id": ["broad"], "object_label": ["Pop"]})
+    getattr(table, f"write_{format}")(file := tmp_path / f"one.{format}")
+    assert assigned(shop.with_decisions(file), "dub") == ["Pop"]

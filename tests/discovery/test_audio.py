@@ -7,6 +7,7 @@ from genrebridge.discovery.building import build_index
 from genrebridge.discovery.evidence import Evidence
 from genrebridge.discovery.inputs.mfcc import file_frames, mfcc_frames
 from genrebridge.errors import InputError
+from genrebridge.files import plan_output
 
 soundfile = pytest.importorskip("soundfile")
 
@@ -52,6 +53,8 @@ def test_from_audio_files_to_a_search_result(tmp_path, pivot):
     labels = pl.DataFrame({"item": list(range(8)), "tag": ["bright", "dark"] * 4})
     evidence = Evidence.read(tmp_path / "items.csv", labels, pivot=pivot)
     assert evidence.coverage == {"CB": 12}
+    with pytest.raises(InputError, match="one of the inputs"):
+        plan_output(tmp_path / "0.wav")
     for note, cause in zip(evidence.notes, ["cannot be decoded", "silent", "not there"], strict=False):
         assert cause in note
     hits = build_index(evidence).search("dark", top=6)

@@ -5,7 +5,6 @@ import pytest
 from genrebridge.discovery.evidence import Evidence
 from genrebridge.discovery.inputs.catalogue import Catalogue, Labels
 from genrebridge.discovery.inputs.frames import read_frames
-from genrebridge.discovery.inputs.numbers import counts, numbers
 from genrebridge.discovery.inputs.tables import (
     read_documents,
     read_features,
@@ -14,6 +13,7 @@ from genrebridge.discovery.inputs.tables import (
     read_tags,
 )
 from genrebridge.errors import InputError
+from genrebridge.tables.numbers import counts, numbers
 
 
 def by_item(units, values):

@@ -61,6 +61,8 @@ def test_tables_in_memory(shop_bridge, table):
     [
         ("a.csv", "item;tag;weight\na;jazz;0,01\na;techno;0,4\na;indie rock;1\n"),
         ("a.tsv", "item\ttag\tcount\na\tjazz\t12\na\ttechno\t480\na\tindie rock\t1,200\n"),
+        ("a.csv", "item;tag;count\na;jazz;12\na;techno;480\na;indie rock;1.200\nb;seen live;n/a\n"),
+        ("a.csv", "item,tag,weight\na,jazz,1.125\na,techno,40\na,indie rock,100\n"),
         ("a.json", json.dumps({"a": COUNTS, "b": {}})),
         ("a.json", json.dumps({"a": RECORDS, "b": [{"name": "seen live", "count": 2}]})),
     ],

@@ -1,6 +1,5 @@
 """The Alignment format of the OAEI, which VocBench and most ontology matchers exchange."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from urllib.parse import quote
@@ -15,7 +14,14 @@ from genrebridge.alignment.formats.rdf_reader import set_metadata
 from genrebridge.alignment.formats.rdf_writer import set_node, set_properties
 from genrebridge.alignment.formats.slots import PAV, true_of_all
 from genrebridge.alignment.formats.statements import Description, Term, annotations, describe
-from genrebridge.alignment.formats.terms import ALIGN, SSSOM, is_denial, is_relation, read_score, score_text
+from genrebridge.alignment.formats.terms import (
+    ALIGN,
+    SSSOM,
+    is_denial,
+    is_relation,
+    matcher_confidence,
+    score_text,
+)
 from genrebridge.errors import InputError
 from genrebridge.ontology.namespaces import DCT, GB, OWL, PROV, RDF, RDFS, XSD
 from genrebridge.ontology.rdf_output import xml_safe
@@ -113,11 +119,11 @@ def _row(cell: Description, place: str) -> Entry:
     relation = cell.text(_VOCBENCH + "mappingProperty") or cell.text(ALIGN + "relation")
     if relation and ":" not in relation and not is_relation(relation):
         relation = ALIGN + quote(relation)
-    measure = read_score(cell.text(ALIGN + "measure"), "measure", place, most=math.inf)
+    measure = matcher_confidence(cell.text(ALIGN + "measure"), place)
     status = cell.text(_VOCBENCH + "status")
     # The measure is the matcher's, so a 0 does not undo a person's verdict.
     judged = status in ("accepted", "rejected") or is_denial(relation)
-    confidence = "" if measure is None or (judged and not measure) else score_text(measure)
+    confidence = "" if judged and measure == score_text(0) else measure
     return cell.entry(
         (subject, relation, target), place, rejected=status == "rejected", confidence=confidence
     )

@@ -10,6 +10,7 @@ from pyoxigraph import Triple
 from genrebridge.alignment.formats.alignment_format import as_rdf_xml, cell_alignment, is_alignment_format
 from genrebridge.alignment.formats.corrections import IsDecision, corrections_of, corrections_table
 from genrebridge.alignment.formats.jskos import is_jskos_mapping, jskos_alignment
+from genrebridge.alignment.formats.logmap import is_logmap, logmap_alignment
 from genrebridge.alignment.formats.pairs import Alignment, Justification, NoMatch, Pair, by_hand
 from genrebridge.alignment.formats.rdf_reader import rdf_alignment
 from genrebridge.alignment.formats.slots import STANDARD, propagated
@@ -21,8 +22,10 @@ from genrebridge.ontology.rdf_files import is_rdf, is_rdflib_graph, parse_triple
 from genrebridge.tables.frames import library_of
 from genrebridge.tables.names import find_column
 from genrebridge.tables.reading import read_rows, read_table
-from genrebridge.tables.streams import display_name, plain_name
-from genrebridge.tables.text import read_text
+from genrebridge.tables.streams import display_name, plain_name, rereadable
+from genrebridge.tables.text import check_json_escapes, read_text
+
+_LINE_SUFFIXES = (".jsonl", ".ndjson")
 
 
 def read_alignment(
@@ -35,7 +38,8 @@ def read_alignment(
     if isinstance(source, Alignment):
         return source
     if isinstance(source, str | os.PathLike):
-        return propagated(_read_file(source, is_decision))
+        with rereadable(source):
+            return propagated(_read_file(source, is_decision))
     if is_rdflib_graph(source):
         return propagated(_from_triples(triples_of(source), "the graph"))
     if isinstance(source, Mapping):
@@ -53,9 +57,10 @@ def read_alignment(
 def _read_file(path: PathLike, is_decision: IsDecision | None) -> Alignment:
     note_input(path, "alignment")
     name = display_name(path)
-    if plain_name(path).suffix.lower() in JSON_SUFFIXES:
+    if (suffix := plain_name(path).suffix.lower()) in JSON_SUFFIXES:
         values = _json_values(read_text(path), name)
-        document = values[0] if len(values) == 1 and not is_jskos_mapping(values[0]) else values
+        is_one_row = is_jskos_mapping(values[0]) or (suffix in _LINE_SUFFIXES and _is_flat(values[0]))
+        document = values[0] if len(values) == 1 and not is_one_row else values
         if isinstance(document, dict) and ("mappings" in document or not is_rdf(path)):
             return _from_object(document, name)
         if isinstance(document, list) and (any(map(is_jskos_mapping, document)) or not is_rdf(path)):
@@ -66,11 +71,16 @@ def _read_file(path: PathLike, is_decision: IsDecision | None) -> Alignment:
     if any(find_column(row, "predicate_id") for row in rows):
         return read_sssom(path)
     note_input(path, "table")  # which no export may replace
-    return corrections_table(rows, name, is_decision)
+    return logmap_alignment(rows, name) if is_logmap(rows) else corrections_table(rows, name, is_decision)
+
+
+def _is_flat(value: object) -> bool:
+    return isinstance(value, dict) and "mappings" not in value
 
 
 def _json_values(text: str, name: str) -> list[Any]:
     """One value, or one on each line."""
+    check_json_escapes(text)
     try:
         return [json.loads(text)]
     except (ValueError, RecursionError) as error:

@@ -1,5 +1,6 @@
 """The terms that mapping files use, and how other people spell the relations."""
 
+import math
 import zlib
 from decimal import Decimal
 from difflib import get_close_matches
@@ -98,6 +99,12 @@ def read_score(text: str, name: str, place: str, least: int = 0, most: float = 1
     if number is None or not least <= (score := number / (100 if text.endswith("%") else 1)) <= most:
         raise InputError(f"{place}: the {name} {text!r} is not a number from {least} to 1", [text])
     return min(score, 1.0)
+
+
+def matcher_confidence(measure: str, place: str) -> str:
+    """A matcher's measure, which has no upper bound, as a confidence."""
+    score = read_score(measure, "measure", place, most=math.inf)
+    return "" if score is None else score_text(score)
 
 
 def label_check(label: str) -> str:

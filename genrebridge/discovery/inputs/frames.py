@@ -91,9 +91,9 @@ def read_audio(catalogue: Catalogue, files: pl.Series, progress: Callable[[int, 
     """MFCC frames of each item's file. An item whose file cannot be used has none, and the cause is kept."""
 
     def attempt(file: str) -> Scores | str:
-        note_input(file)
+        note_input(path := catalogue.folder / file)
         try:
-            return file_frames(catalogue.folder / file)
+            return file_frames(path)
         except InputError as error:
             return str(error)
 

@@ -9,7 +9,6 @@ from scipy import sparse
 from genrebridge.discovery.arrays import Rows, Scores, Sparse
 from genrebridge.discovery.inputs.catalogue import Catalogue, name_keys, positions
 from genrebridge.discovery.inputs.keys import Keys, Units, key_columns
-from genrebridge.discovery.inputs.numbers import counts, numbers
 from genrebridge.errors import InputError
 from genrebridge.tables.items import ItemColumns, read_items
 from genrebridge.tables.names import (
@@ -21,6 +20,7 @@ from genrebridge.tables.names import (
     listed,
     need_column,
 )
+from genrebridge.tables.numbers import counts, numbers
 from genrebridge.tables.reading import TableSource, read_table, table_name
 
 _NOT_VALUES = {*GROUP_NAMES, *DESCRIPTIVE_NAMES, "fold"}

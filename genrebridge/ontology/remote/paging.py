@@ -9,13 +9,13 @@ from pyoxigraph import Literal, NamedNode, Triple
 
 from genrebridge import queries
 from genrebridge.errors import InputError
+from genrebridge.ontology.languages import language_tag
 from genrebridge.ontology.remote.endpoint import Endpoint, RemoteError, Row, ThrottledError, TransientError
 
 MAX_STATEMENTS = 5_000_000  # for one query
 _LONGEST_PAUSE = 900  # seconds
 _PASSES = 3
 _BATCH = 200
-_LANGUAGE_RANGE = re.compile(r"\*|[a-z]{2,8}(-[a-z0-9]{1,8})*")
 _SUBQUERY = "SELECT DISTINCT ?s ?p ?o WHERE { ?s ?p ?o }"
 _PREFIX = re.compile(r"^PREFIX .*\n", re.MULTILINE)
 _COMMENT = re.compile(r"^#.*\n", re.MULTILINE)
@@ -32,11 +32,9 @@ def remote_query(name: str, **values: Iterable[NamedNode | Literal]) -> str:
 
 def language_ranges(languages: Iterable[str]) -> list[Literal]:
     """Codes that the user gave, or `all`, as ranges for LANGMATCHES."""
-    ranges = sorted({"*" if code == "all" else code.lower() for code in languages})
-    if not ranges or not all(map(_LANGUAGE_RANGE.fullmatch, ranges)):
-        raise InputError(
-            f"languages are codes such as en or pt-BR, or all; not {', '.join(ranges)!r}", ranges
-        )
+    ranges = sorted({"*" if code in ("all", "*") else language_tag(code) for code in languages})
+    if not ranges:
+        raise InputError("give at least one language: a code such as en or pt-BR, or all")
     return list(map(Literal, ranges))
 
 

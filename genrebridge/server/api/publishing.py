@@ -41,6 +41,7 @@ class ExportRequest(Asked):
     all_pairs: bool = False
     anchors: bool = False
     class_axioms: bool = False
+    heads: bool = False
 
 
 class NamedQueries(Struct):

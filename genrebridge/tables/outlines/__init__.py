@@ -12,14 +12,14 @@ from genrebridge.files import PathLike
 from genrebridge.tables.entry import Entry
 from genrebridge.tables.outlines import lines, trees
 from genrebridge.tables.outlines.documents import parse_json, parse_yaml
-from genrebridge.tables.streams import STANDARD_INPUT, display_name, open_stream, plain_name
+from genrebridge.tables.streams import display_name, open_stream, plain_name, rereadable
 from genrebridge.tables.text import read_text, utf8_blocks
 
 if TYPE_CHECKING:
     from genrebridge.tables.layout import ItemColumns
     from genrebridge.tables.reading import Frame, TableSource
 
-__all__ = ["OutlineSource", "read_outline"]
+__all__ = ["OUTLINE_SUFFIXES", "OutlineSource", "read_outline"]
 
 OutlineSource: TypeAlias = "PathLike | Iterable[object] | Frame"
 _TableReader = Callable[[object], list[Entry]]
@@ -28,6 +28,7 @@ _TABLE_SUFFIXES = (
     *(".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".parquet", ".arrow", ".feather"),
     *(".xls", ".xlsx", ".xlsm", ".xlsb", ".ods"),
 )
+OUTLINE_SUFFIXES = (*_TABLE_SUFFIXES, ".txt", ".stats", ".yaml", ".yml", ".json")
 
 
 def read_outline(
@@ -59,7 +60,8 @@ def read_outline(
 
 def _read(source: object, read_table: _TableReader) -> list[Entry]:
     if isinstance(source, str | os.PathLike):
-        return _read_file(source, read_table)
+        with rereadable(source):
+            return _read_file(source, read_table)
     if hasattr(source, "columns"):
         return read_table(source)
     if not isinstance(source, Iterable) or isinstance(source, bytes):
@@ -83,8 +85,6 @@ def _read_file(path: PathLike, read_table: _TableReader) -> list[Entry]:
         return lines.entries_from_stats(filled)
     if not lines.is_table(filled):
         return lines.entries_from_indented(text) or lines.entries_from_list(filled)
-    if path == STANDARD_INPUT:
-        raise InputError("a table that serves as a vocabulary must be a file")
     return read_table(path)
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from genrebridge.errors import InputError
 from genrebridge.limits import MAX_CONCEPTS, MAX_DEPTH
 from genrebridge.tables.outlines.collecting import too_deep
+from genrebridge.tables.text import check_json_escapes
 
 _NOT_BLANK = re.compile(r"\S")
 MAX_NESTING = 2 * MAX_DEPTH + 2  # a level of tags takes a list and a mapping
@@ -15,6 +16,7 @@ MAX_NESTING = 2 * MAX_DEPTH + 2  # a level of tags takes a list and a mapping
 
 def parse_json(text: str) -> object:
     """One document, or a list of those that follow each other, as in JSON Lines."""
+    check_json_escapes(text)
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_merged)
     documents, end = [], 0
     try:

@@ -96,6 +96,8 @@ def _below_title(lines: list[str]) -> Iterator[str]:
 def entries_from_iri_lines(lines: list[str]) -> list[Entry]:
     lines = list(_below_title(lines))
     separator = _AFTER_IRI.findall(lines[0])[0]
+    if too_long := [line for line in lines if len(line) > csv.field_size_limit()]:
+        raise InputError(f"the line {too_long[0][:40]!r}... is too long to be a tag", too_long)
     rows = [[cell.strip() for cell in next(csv.reader([line], delimiter=separator))] for line in lines]
     rows = [row for row in rows if any(row)]
     if odd := next((row for row in rows if any(row[3:]) or not as_iri(row[0])), None):

@@ -159,6 +159,6 @@ def test_concepts_without_iris_are_not_lost_in_silence(holding):
 def test_user_text_never_becomes_query_text(server):
     with pytest.raises(InputError, match="full IRI"):
         read_endpoint_vocabulary(server.url, "urn:v:a> } DROP ALL #")
-    with pytest.raises(InputError, match="languages are codes"):
+    with pytest.raises(InputError, match="not a language code"):
         read_genre_graph(Endpoint(server.url), ['en" } DROP ALL #'])
     assert not server.requests

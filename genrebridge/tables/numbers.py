@@ -15,6 +15,11 @@ def numbers(column: pl.Series, table: str) -> NDArray[np.float64]:
     >>> numbers(pl.Series("score", ["0,5", "NA", "1,250"]), "scores.csv").tolist()
     [0.5, nan, 1.25]
     """
+    if (has_comma := column.str.contains(",").fill_null(False)).any():
+        english, continental = _in_both_notations(column)
+        if english.count() == continental.count():
+            problem = "could be a fraction or thousands: drop the comma"
+            _refuse(column, has_comma & english.is_not_null(), table, problem)
     return _parse(column, table, whole=False)
 
 
@@ -25,33 +30,36 @@ def counts(column: pl.Series, table: str) -> NDArray[np.float64]:
     return values
 
 
-def _parse(column: pl.Series, table: str, *, whole: bool) -> NDArray[np.float64]:
-    values = column.cast(pl.Float64, strict=False)
-    text = column
-    if whole or values.null_count() > column.null_count() or not values.is_finite().all():
-        text = column.set(column.str.to_lowercase().is_in(_MISSING).fill_null(False), None).str.normalize(
-            "NFKC"
-        )
+def read_numbers(column: pl.Series, *, whole: bool) -> tuple[pl.Series, pl.Series]:
+    """The numbers, and which cells are neither one nor missing. Among `whole` ones, `1.200` may be 1200."""
+    text, values = column, column.cast(pl.Float64, strict=False)
+    is_plain = values.null_count() == column.null_count() and values.is_finite().all()
+    if not is_plain or (whole and column.str.contains(".", literal=True).any()):
+        is_missing = column.str.to_lowercase().is_in(_MISSING).fill_null(False)
+        text = column.set(is_missing, None).str.normalize("NFKC")
         text = text.str.replace_all(r"[ '’](\d{3})\b", "$1").str.replace("−", "-")
-        values = _in_one_notation(text, table, whole=whole)
-    is_usable = (values.abs() < 1e30).fill_null(False)
-    _refuse(column, text.is_not_null() & ~is_usable, table, "is not a usable number")
+        values = _in_one_notation(text, whole=whole)
+    return values, text.is_not_null() & ~(values.abs() < 1e30).fill_null(False)
+
+
+def _parse(column: pl.Series, table: str, *, whole: bool) -> NDArray[np.float64]:
+    values, is_unusable = read_numbers(column, whole=whole)
+    _refuse(column, is_unusable, table, "is not a usable number")
     return values.to_numpy()
 
 
-def _in_one_notation(text: pl.Series, table: str, *, whole: bool) -> pl.Series:
+def _in_one_notation(text: pl.Series, *, whole: bool) -> pl.Series:
     """Read as 1,234.5 or as 1.234,5, whichever fits more of the column."""
-    english = _without_grouping(text, ",", ".").cast(pl.Float64, strict=False)
-    continental = _without_grouping(text, ".", ",").str.replace(",", ".").cast(pl.Float64, strict=False)
+    english, continental = _in_both_notations(text)
     if english.count() != continental.count():
         return max(english, continental, key=pl.Series.count)
-    has_comma = text.str.contains(",", literal=True).fill_null(False)
-    if not whole:
-        _refuse(
-            text, has_comma & english.is_not_null(), table, "could be a fraction or thousands: drop the comma"
-        )
     is_bare = text.str.contains(r"^\d+$").any()  # 45 beside 1.200 shows that these are whole numbers
-    return continental if whole and is_bare and not has_comma.any() else english
+    return continental if whole and is_bare and not text.str.contains(",").any() else english
+
+
+def _in_both_notations(text: pl.Series) -> tuple[pl.Series, pl.Series]:
+    english = _without_grouping(text, ",", ".").cast(pl.Float64, strict=False)
+    return english, _without_grouping(text, ".", ",").str.replace(",", ".").cast(pl.Float64, strict=False)
 
 
 def _without_grouping(text: pl.Series, grouping: str, decimal: str) -> pl.Series:
