@@ -5,12 +5,16 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+
+import psutil
 
 DATA = Path(os.environ.get("GENREBRIDGE_DATA", Path(__file__).parents[2] / "shared" / "data"))
 SHARED_PIVOT = [DATA / "graphs" / "wikipedia-2026.nt", DATA / "graphs" / "dbpedia-2015.nt"]
@@ -25,7 +29,7 @@ class Run:
 
 
 def run_process(*command: object, repeats: int = 1, environment: Mapping[str, str] | None = None) -> Run:
-    """Wall time and peak memory of a whole process; the median run of `repeats`."""
+    """Wall time and peak memory of a whole process, with those that it starts; the median run of `repeats`."""
     # An installed package has its bytecode, so the process may keep that.
     variables = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **(environment or {})}
     runs = []
@@ -38,14 +42,33 @@ def run_process(*command: object, repeats: int = 1, environment: Mapping[str, st
                 stderr=messages,
                 env=variables,
             )
-            _, status, usage = os.wait4(process.pid, 0)
-            runs.append(
-                Run(time.perf_counter() - start, usage.ru_maxrss / 2**20, usage.ru_utime + usage.ru_stime)
-            )
+            with _family_sizes(process.pid) as sizes:
+                _, status, usage = os.wait4(process.pid, 0)
+                taken = time.perf_counter() - start
+            peak = max([usage.ru_maxrss / 2**20, *sizes])
+            runs.append(Run(taken, peak, usage.ru_utime + usage.ru_stime))
             if status:
                 messages.seek(0)
                 raise RuntimeError(f"{command} failed:\n{messages.read().decode()}")
     return sorted(runs, key=lambda run: run.seconds)[repeats // 2]
+
+
+@contextmanager
+def _family_sizes(pid: int) -> Iterator[list[float]]:
+    """The gigabytes that a process and its children hold together, each second."""
+    sizes, is_over = [], threading.Event()
+
+    def watch() -> None:
+        while not is_over.wait(1):
+            with suppress(psutil.Error):
+                family = [parent := psutil.Process(pid), *parent.children(recursive=True)]
+                sizes.append(sum(each.memory_info().rss for each in family) / 2**30)
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield sizes
+    finally:
+        is_over.set()
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:

@@ -18,6 +18,7 @@ def set_up_process(command: str) -> None:
     atexit.register(gc.freeze)  # and the last collection would only delay the exit
     # Typer checks options with pydantic, which would search every installed package for plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    os.environ.setdefault("PYTHONSAFEPATH", "1")  # or a worker process would import from the user's folder
     if command in _WITH_SMALL_PRODUCTS:  # where the threads of BLAS would only spin, beside our own
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe or a file gets UTF-8, whatever the code page

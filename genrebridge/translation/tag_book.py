@@ -18,6 +18,7 @@ from genrebridge.model.resolver import Piece, matches
 from genrebridge.model.revising import Revised
 from genrebridge.model.scorer import TagTable
 from genrebridge.numeric.arrays import Dense, Sparse
+from genrebridge.ontology.tags import Tag
 
 Text = tuple[str, str | None]  # as typed, and its system
 
@@ -37,8 +38,9 @@ class Row(NamedTuple):
 class Entry:
     """A tag. Its row of scores is computed only if scores are asked for."""
 
-    anchored: AnchoredTag
+    tag: Tag
     revised: Revised
+    anchored: AnchoredTag | None = None  # another process's stays there
     row: Row | None = None
 
 
@@ -67,6 +69,14 @@ class Lookup(NamedTuple):
             if (whole := f"{missing[at - 1]}/{missing[at]}") in text:
                 missing[at - 1 : at + 1] = [whole]
         return missing
+
+
+class Handover(NamedTuple):
+    """What one book read, for another. `table` has the entries' rows, if they were asked for."""
+
+    lookups: list[Lookup]
+    entries: list[Entry]
+    table: TagTable | None
 
 
 def flattened(
@@ -101,7 +111,7 @@ class TagBook:
     """Safe to share among threads. Rows of scores are kept up to a bound; the rest is the caller's to bound."""
 
     def __init__(self, model: Model, *, for_assigning: bool = True) -> None:
-        self._model, self._for_assigning = model, for_assigning
+        self._model, self.for_assigning = model, for_assigning
         self.entries: dict[str, Entry] = {}
         self._with_rows: list[Entry] = []
         self.most_rows = max(
@@ -119,22 +129,41 @@ class TagBook:
     def rows(self, entries: Sequence[Entry]) -> list[Row]:
         with self._lock:
             if missing := [entry for entry in entries if entry.row is None]:
-                if (excess := len(self._with_rows) + len(missing) - self.most_rows) > 0:
-                    # The latest go first, for common tags come early. Some room is left for the next.
-                    wanted = set(entries)
-                    others = (entry for entry in reversed(self._with_rows) if entry not in wanted)
-                    for entry in islice(others, excess + self.most_rows // 16):
-                        entry.row = None
-                    self._with_rows = [entry for entry in self._with_rows if entry.row]
-                self._add_rows(missing)
+                self._make_room(len(missing), entries)
+                self._add_rows(missing, self._model.scorer.table(self.anchored(missing)))
             return [entry.row for entry in entries if entry.row]
+
+    def anchored(self, entries: Sequence[Entry]) -> list[AnchoredTag]:
+        again = iter(self._model.anchored(entry.tag for entry in entries if entry.anchored is None))
+        return [entry.anchored or next(again) for entry in entries]
+
+    def handed_over(self, texts: Sequence[Text], *, with_rows: bool) -> Handover:
+        """What these texts give, light enough to send to another process. This book keeps none of it."""
+        lookups, entries = self.look_up(texts), list(self.entries.values())
+        table = self._model.scorer.table(self.anchored(entries)) if with_rows else None
+        self.entries.clear()
+        for entry in entries:
+            entry.anchored = None
+        return Handover(lookups, entries, table)
+
+    def take_in(self, handover: Handover) -> list[Lookup]:
+        """The lookups, with this book's own entry for each tag that it has."""
+        lookups, entries, table = handover
+        with self._lock:
+            own = {entry: self.entries.setdefault(entry.tag.iri, entry) for entry in entries}
+            if table:
+                self._make_room(len(entries), ())
+                self._add_rows(list(own.values()), table)
+        return [
+            Lookup(tuple([(own[entry], weight) for entry, weight in each]), said) for each, said in lookups
+        ]
 
     def forget(self, entries: Iterable[Entry]) -> None:
         """Those who hold these entries may still use them."""
         with self._lock:
             for entry in entries:
-                self.entries.pop(entry.anchored.tag.iri, None)
-            self._with_rows = [entry for entry in self._with_rows if entry.anchored.tag.iri in self.entries]
+                self.entries.pop(entry.tag.iri, None)
+            self._with_rows = [entry for entry in self._with_rows if entry.tag.iri in self.entries]
 
     def table(self, entries: Sequence[Entry]) -> TagTable:
         rows, size = self.rows(entries), len(self._model.derivation.targets)
@@ -159,11 +188,8 @@ class TagBook:
             if tag.iri not in entries
         }
         anchored = model.anchored(new.values())
-        entries.update(
-            zip(
-                new, map(Entry, anchored, model.answers(anchored, with_near=self._for_assigning)), strict=True
-            )
-        )
+        answers = model.answers(anchored, with_near=self.for_assigning)
+        entries.update(zip(new, map(Entry, new.values(), answers, anchored), strict=True))
         return [
             Lookup(
                 tuple((entries[tag.iri], weight) for tag, weight in matches(pieces)),
@@ -189,11 +215,19 @@ class TagBook:
         kept = kept_as_target(self._model, piece, answers)
         return Said(piece.text, ((kept,),) if kept else answers, near, kept is not None)
 
-    def _add_rows(self, entries: Sequence[Entry]) -> None:
-        table = self._model.scorer.table([entry.anchored for entry in entries])
+    def _make_room(self, count: int, in_use: Sequence[Entry]) -> None:
+        """The latest rows go first, for common tags come early. Some room is left for the next."""
+        if (excess := len(self._with_rows) + count - self.most_rows) > 0:
+            wanted = set(in_use)
+            others = (entry for entry in reversed(self._with_rows) if entry not in wanted)
+            for entry in islice(others, excess + self.most_rows // 16):
+                entry.row = None
+            self._with_rows = [entry for entry in self._with_rows if entry.row]
+
+    def _add_rows(self, entries: Sequence[Entry], table: TagTable) -> None:
         counts = np.diff(table.decided.indptr).tolist()
         for place, (entry, supported) in enumerate(zip(entries, table.supported.tolist(), strict=True)):
-            entry.row = Row(
-                table.rows[place].copy(), supported, table.decided[[place]] if counts[place] else None
-            )
-        self._with_rows += entries
+            if entry.row is None:
+                decided = table.decided[[place]] if counts[place] else None
+                entry.row = Row(table.rows[place].copy(), supported, decided)
+                self._with_rows.append(entry)

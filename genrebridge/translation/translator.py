@@ -113,7 +113,7 @@ class Translator:
         item: dict[str, tuple[Entry, float]] = {}
         for place, lookup in enumerate(lookups):
             for entry, share in lookup.entries:
-                iri, weight = entry.anchored.tag.iri, share * weights[place] if weights else share
+                iri, weight = entry.tag.iri, share * weights[place] if weights else share
                 if weight > (item[iri][1] if iri in item else 0):
                     item[iri] = entry, weight
         entries = [item[iri] for iri in sorted(item)]

@@ -22,7 +22,7 @@ _NAMES_OF_AN_ENDING = 60
 _SHORTEST_COINAGE = 3  # before a known ending
 # The evidence that a loanword needs, in all and for each letter.
 LOAN, COMMON_LOAN, _LOAN_IN_A_NAME = (9, 1.2), (6, 1.4), (3, 0.8)
-_REMEMBERED = 1 << 16
+_REMEMBERED = 1 << 14
 EVERYDAY = Role.DESCRIPTOR | Role.SETTING | Role.SUBJECT  # a slip may give such a word: drum and base
 _SOUNDED = Change.TRANSLATED | Change.SOUNDED
 

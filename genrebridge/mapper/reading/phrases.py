@@ -17,7 +17,7 @@ from genrebridge.text.words import AND, Words, spelled_in
 _SHORTEST_PIECE = 3  # a piece no longer than this is a genre, a manner or a place
 _SHORTEST_COMPOUND = 6
 _LONG_NAME = 8  # letters; such a name does not end another word by chance
-_REMEMBERED = 1 << 16
+_REMEMBERED = 1 << 14
 
 
 class Parsed(NamedTuple):

@@ -16,7 +16,7 @@ from genrebridge.text.words import basic_words, joined_words, unescaped
 _WEB_ADDRESS = re.compile(r"https?://|\bwww\.|\w\.(?:com|net|org|info|ru)\b", re.IGNORECASE)
 _LIST_MARKS = tuple(mark for marks in LIST_MARKS for mark in marks)
 _MOST_WORDS = 40
-_REMEMBERED = 1 << 14
+_REMEMBERED = 1 << 13
 
 
 class Reader:

@@ -50,8 +50,9 @@ class Ranker:
     def __init__(
         self, model: Model, book: TagBook, select: int | AssignOptions | None, *, with_scores: bool
     ) -> None:
-        self._model, self._book, self._with_scores = model, book, with_scores
+        self._model, self._book = model, book
         self.assigner = Assigner(model, select) if isinstance(select, AssignOptions) else None
+        self.needs_rows = with_scores or self.assigner is None or self.assigner.needs_scores
         self._top = None if isinstance(select, AssignOptions) else select
         self._remembered: dict[_Item, _Assigned] = {}
         self._size = len(model.derivation.targets)
@@ -98,7 +99,7 @@ class Ranker:
                 for each, (start, end) in zip(scored, spans, strict=False)
             ]
 
-        if not (self._with_scores or assigner.needs_scores):
+        if not self.needs_rows:
             yield from ((answers, ()) for answers in assign([()] * texts.shape[0]))
             return
         for values in self._values(texts, lookups, matmul):

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
 from typing import TypeVar
 
@@ -69,7 +70,9 @@ class CatalogueRun:
 
     def batches(self) -> Iterator[pl.DataFrame]:
         """The result in parts, at least one, with items in the order of their first rows."""
-        return self._scores() if self._options.add_column is None else self._rows(self._options.add_column)
+        name = self._options.add_column
+        with closing(self._book):
+            yield from self._scores() if name is None else self._rows(name)
 
     def write(self, destination: Destination, format: str | None) -> None:
         """Write the batches. A CSV that comes back with one more column keeps its separator."""
@@ -181,6 +184,7 @@ class CatalogueRun:
             self._book,
             _last_items(matrix) if is_whole and matrix.shape[1] > 4 * _CHUNK_TEXTS else None,
         )
+        book.expect(matrix, with_rows=self._ranker.needs_rows)
         start = 0
         while start < matrix.shape[0]:
             chunk = self._chunk(matrix, start)

@@ -71,10 +71,10 @@ class Notes:
             if system not in self._book.left_out and (names := lookup.unmatched(text, self._least)):
                 self._unmatched[code] = tuple(dict.fromkeys(names))
             entries = () if all(said.is_target for said in lookup.said) else lookup.entries
-            self._tags[code] = tuple(entry.anchored.tag.iri for entry, _ in entries)
+            self._tags[code] = tuple(entry.tag.iri for entry, _ in entries)
             for entry, _ in entries:
                 sureness = min((term[0].confidence for term in entry.revised.answers), default=0)
-                self._doubts[entry.anchored.tag.iri] = 1 - sureness
+                self._doubts[entry.tag.iri] = 1 - sureness
 
     def unmatched(self, counts: Sequence[int]) -> tuple[UnmatchedTag, ...]:
         """Each text that gave nothing, and each item of a list that did not, given each text's count."""
@@ -93,11 +93,11 @@ class Notes:
                 first_text.setdefault(iri, code)
         iris = nlargest(_MOST_WEIGHED, totals, key=lambda iri: totals[iri] * self._doubts[iri])
         lookups = self._book.lookups(np.unique(np.array([first_text[iri] for iri in iris], np.intp)))
-        entries = {entry.anchored.tag.iri: entry for each in lookups.values() for entry, _ in each.entries}
+        entries = {entry.tag.iri: entry for each in lookups.values() for entry, _ in each.entries}
         order = ReviewOrder(
             self._model,
             {iri: totals[iri] for iri in iris},
-            tags=[entries[iri].anchored for iri in iris],
+            tags=self._book.tags.anchored([entries[iri] for iri in iris]),
             answers=[entries[iri].revised.answers for iri in iris],
         )
         rows = [row for row in order.rows if _is_worth_checking(row, self._least)][:_MOST_DOUBTFUL]

@@ -1,8 +1,9 @@
 """The distinct texts of a table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from genrebridge.model.model import Model
@@ -10,6 +11,7 @@ from genrebridge.model.resolver import check_length
 from genrebridge.numeric.arrays import Sparse, weight_matrix
 from genrebridge.tables.names import find_column
 from genrebridge.translation.catalogue.coding import Text
+from genrebridge.translation.catalogue.read_ahead import BLOCK, ReadAhead, processes_for
 from genrebridge.translation.tag_book import Entry, Lookup, TagBook
 
 Codes = NDArray[np.intp]
@@ -32,6 +34,9 @@ class TextBook:
         self.unknown_systems: set[str] = set()
         self._model = model
         self._sources: dict[str | None, str | None] = {None: system}
+        self._readers: ReadAhead | None = None
+        self._coming: Iterator[tuple[Codes, list[Lookup]]] = iter(())
+        self._awaited: set[int] = set()
 
     def extend(self, texts: Sequence[Text]) -> None:
         """Take in the texts at the end of `texts` that are new. None is read yet."""
@@ -43,22 +48,48 @@ class TextBook:
         self.texts += new
         self.is_held = np.pad(self.is_held, (0, len(new)))
 
+    def expect(self, items: Sparse, *, with_rows: bool) -> None:
+        """These items' texts will be asked for, in order. If many are new, other processes read them too."""
+        used = used_texts(items)
+        count, cores = int((~self.is_held[used]).sum()), pl.thread_pool_size()
+        if self._readers is None and (processes := processes_for(self._model, count, cores)):
+            self._readers = ReadAhead(self._model, self.tags, processes, with_rows=with_rows)
+        if self._readers is not None and count > BLOCK:
+            codes = pl.Series(items.indices).unique(maintain_order=True).to_numpy().astype(np.intp)
+            new = codes[~self.is_held[codes]]
+            blocks = np.array_split(new, -(-count // BLOCK))
+            self._coming = zip(blocks, self._readers.read(map(self._asked, blocks)), strict=True)
+            self._awaited = set(new.tolist())
+
     def lookups(self, codes: Codes) -> Lookups:
         """What these texts give, by their places in `texts`. Those that are not held are read together."""
-        new = codes[~self.is_held[codes]].tolist()
-        asked = [
-            ("" if system in self.left_out else text, self._source(system))
-            for system, text in map(self.texts.__getitem__, new)
-        ]
-        self._held.update(zip(new, self.tags.look_up(asked), strict=True))
-        self.is_held[new] = True
-        return {code: self._held[code] for code in codes.tolist()}
+        wanted = codes.tolist()
+        while not self._awaited.isdisjoint(wanted):
+            self._hold(*next(self._coming))
+        new = codes[~self.is_held[codes]]
+        self._hold(new, self.tags.look_up(self._asked(new)))
+        return {code: self._held[code] for code in wanted}
+
+    def close(self) -> None:
+        if self._readers is not None:
+            self._readers.close()
 
     def forget(self, codes: Codes) -> None:
         """Free what these texts hold. The items of lists stay, for other lists are likely to have them."""
         lookups = [self._held.pop(code) for code in codes.tolist()]
         self.is_held[codes] = False
         self.tags.forget(entry for each in lookups if len(each.said) == 1 for entry, _ in each.entries)
+
+    def _asked(self, codes: Codes) -> list[tuple[str, str | None]]:
+        return [
+            ("" if system in self.left_out else text, self._source(system))
+            for system, text in map(self.texts.__getitem__, codes.tolist())
+        ]
+
+    def _hold(self, codes: Codes, lookups: Sequence[Lookup]) -> None:
+        self._held.update(zip(codes.tolist(), lookups, strict=True))
+        self._awaited.difference_update(codes.tolist())
+        self.is_held[codes] = True
 
     def _source(self, system: str | None) -> str | None:
         if system is not None and system not in self._sources:
@@ -78,7 +109,7 @@ def used_texts(items: Sparse) -> Codes:
 
 def meanings(lookups: Sequence[Lookup]) -> tuple[Sparse, list[Entry]]:
     """Texts by their tags, which are in the order of their IRIs so that sums do not depend on the table's."""
-    entries = {entry.anchored.tag.iri: entry for lookup in lookups for entry, _ in lookup.entries}
+    entries = {entry.tag.iri: entry for lookup in lookups for entry, _ in lookup.entries}
     iris = sorted(entries)
-    rows = ({entry.anchored.tag.iri: weight for entry, weight in lookup.entries} for lookup in lookups)
+    rows = ({entry.tag.iri: weight for entry, weight in lookup.entries} for lookup in lookups)
     return weight_matrix(rows, {iri: at for at, iri in enumerate(iris)}), [entries[iri] for iri in iris]
