@@ -12,11 +12,9 @@ from genrebridge.model.storage import load_model, save_model
 from genrebridge.model.weight_table import with_weights
 from genrebridge.ontology.pivot import PivotSource
 from genrebridge.ontology.selection import ByVocabulary
-from genrebridge.ontology.store import Graph
 from genrebridge.ontology.tags import Tag
 from genrebridge.ontology.vocabulary import VocabularySource, default_name, given_target
 from genrebridge.progress import Progress, no_progress
-from genrebridge.sparql.updating import updated
 from genrebridge.tables.layout import GUESS, ItemColumns
 from genrebridge.translation.assignment import AssignOptions
 from genrebridge.translation.catalogue.options import CatalogueOptions
@@ -321,11 +319,9 @@ class Bridge:
 
     def update(self, sparql: str) -> "Bridge":
         """Apply a SPARQL update, and derive the anchors and the prior again. Learned weights are kept."""
-        from genrebridge.sparql.querying import query_prefixes
+        from genrebridge.sparql.updating import updated
 
-        return Bridge(
-            self.model.with_graph(updated(Graph(self.model.nquads()), sparql, query_prefixes(self.model)))
-        )
+        return Bridge(updated(self.model, sparql))
 
     def rebuild(
         self,

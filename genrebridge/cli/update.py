@@ -24,11 +24,11 @@ def update(
     before = Bridge.load(bridge)
     after = before.update(read_text(sparql) if is_file else sparql)
     after.save(output)
-    history = f"<{HISTORY_GRAPH}> .".encode()
-    old, new = (
-        {line for line in each.model.editable_nquads().splitlines() if not line.endswith(history)}
-        for each in (before, after)
-    )
+    models = before.model, after.model
+    old, new = (set(model.graph.without(HISTORY_GRAPH).nquads().splitlines()) for model in models)
+    if before.model.derivation.knowledge is not after.model.derivation.knowledge:
+        for lines, model in zip((old, new), models, strict=True):
+            lines.update(model.derivation.knowledge.nquads("graph").splitlines())
     tell(f"triples added: {len(new - old):,}; removed: {len(old - new):,}")
     if old == new:
         tell(

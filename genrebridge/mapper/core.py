@@ -38,9 +38,7 @@ def split_knowledge(graph: Graph, known: Knowledge | None) -> tuple[Graph, Knowl
     Where the graphs have neither, `known` stands in. What is known already is not derived again.
     """
     mapping = Settings.read(graph).mapping
-    given = {
-        name: to_nquads(iri, (quad.triple for quad in graph.quads(iri))) for name, iri in _GRAPHS.items()
-    }
+    given = {name: graph.nquads_of(iri) for name, iri in _GRAPHS.items()}
     if any(given.values()):
         graph = graph.without(*_GRAPHS.values())
     elif known and known.document("pivot/mapping") == mapping:

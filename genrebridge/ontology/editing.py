@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from pyoxigraph import Triple
+from pyoxigraph import BlankNode, NamedNode, Quad, Store, Triple
 
 from genrebridge.errors import InputError
 from genrebridge.ontology.history import Edits, History, replaceable_graphs, triples_in, with_edits_unknown
@@ -51,8 +51,6 @@ _HOME_OF_TYPE = {gb.Decision: DECISIONS_GRAPH, gb.OwnWeight: OWN_WEIGHTS_GRAPH}
 # Large, and shared among bridges. The graphs made here lack them unless they were edited.
 _SHARED = (PIVOT_GRAPH, LEXICON_GRAPH)
 
-Graphs = dict[str, list[Triple]]
-
 
 def from_dataset(dataset: "rdflib.Dataset", original: Graph | None) -> Graph:
     """The editable graphs of a bridge's snapshot, as its owner left them. It was made from `original`."""
@@ -60,28 +58,39 @@ def from_dataset(dataset: "rdflib.Dataset", original: Graph | None) -> Graph:
 
     if not hasattr(dataset, "quads"):
         raise InputError("a bridge is made from an rdflib Dataset with named graphs, such as Bridge.graph")
-    term = cache(term_of)
-    graphs = {
-        name: [Triple(term(s), term(p), term(o)) for s, p, o in graph]
-        for graph in dataset.store.contexts()
-        if (name := str(graph.identifier)) not in DERIVED
-    }
-    graphless = graphs.pop(str(DATASET_DEFAULT_GRAPH_ID), [])
+    term, store = cache(term_of), Store()
+    graphless = []
+    for graph in dataset.store.contexts():
+        triples = ((term(s), term(p), term(o)) for s, p, o in graph)
+        if graph.identifier == DATASET_DEFAULT_GRAPH_ID:
+            graphless = [Triple(*triple) for triple in triples]
+        elif str(graph.identifier) not in DERIVED:
+            name = term(graph.identifier)
+            store.bulk_extend([Quad(s, p, o, name) for s, p, o in triples])
     if original is None:
-        return with_edits_unknown(_reassembled(_placed(graphs, graphless)))
-    return after_edits(original, graphs, graphless)
+        return with_edits_unknown(_reassembled(_placed(store, graphless), _SHARED))
+    return after_edits(original, store, graphless)
 
 
-def after_edits(before: Graph, graphs: Graphs, graphless: Iterable[Triple]) -> Graph:
-    """The graphs that `before` became, with a record of the edits. An unedited pivot or lexicon is left out."""
-    graphs = _placed(graphs, graphless)
-    unedited = [name for name in _SHARED if set(graphs[name]) == set(triples_in(before, name))]
-    after = _reassembled({name: triples for name, triples in graphs.items() if name not in unedited})
-    history, vocabularies = History.read(before), _vocabularies(graphs)
-    for name in set(replaceable_graphs(after)).difference(unedited):
-        history.record(
-            name, edits_between(name, triples_in(before, name), triples_in(after, name), vocabularies)
-        )
+def after_edits(before: Graph, store: Store, graphless: Iterable[Triple]) -> Graph:
+    """What `before` became in the store, with a record of the edits. An unedited pivot or lexicon is left out."""
+    edited = _placed(store, graphless)
+    shared = [name for name in _SHARED if edited.nquads_of(name) != before.nquads_of(name)]
+    if LEXICON_GRAPH in shared and not any(
+        store.quads_for_pattern(None, None, None, NamedNode(LEXICON_GRAPH))
+    ):
+        raise InputError(f"the graph <{LEXICON_GRAPH}> is empty: a bridge needs its words")
+    unedited = set(_SHARED).difference(shared)
+    before, after = before.without(*unedited), _reassembled(edited, shared)
+    history, vocabularies = History.read(before), _vocabularies(edited)
+    for name in set(replaceable_graphs(after)) - unedited:
+        was, now = before.nquads_of(name), after.nquads_of(name)
+        if now == edited.nquads_of(name):  # plain SKOS as it stands, so all that differs is an edit
+            history.record(name, Edits.between_texts(was, now))
+        else:
+            history.record(
+                name, edits_between(name, triples_in(before, name), triples_in(after, name), vocabularies)
+            )
     return after.replacing(HISTORY_GRAPH, history.statements())
 
 
@@ -98,31 +107,40 @@ def with_tags(graph: Graph, paths: Mapping[str, Iterable[Sequence[str]]]) -> Gra
     return edited
 
 
-def _vocabularies(graphs: Graphs) -> dict[str, str]:
+def _vocabularies(edited: Graph) -> dict[str, str]:
     """The name of each vocabulary, by its graph's."""
     settings = Graph()
-    settings.add(SETTINGS_GRAPH, repaired_objects(graphs.get(SETTINGS_GRAPH, ())))
+    settings.add(SETTINGS_GRAPH, repaired_objects(triples_in(edited, SETTINGS_GRAPH)))
     return {vocabulary_iri(name): name for name in Settings.read(settings).systems}
 
 
-def _placed(graphs: Graphs, graphless: Iterable[Triple]) -> Graphs:
-    """Every editable graph, with the triples that were given none."""
-    vocabularies = _vocabularies(graphs)
+def _placed(store: Store, graphless: Iterable[Triple]) -> Graph:
+    """The store's graphs, with the triples that were given none."""
+    edited = Graph.of(store)
+    vocabularies = _vocabularies(edited)
     known = {*vocabularies, PIVOT_GRAPH, *_KEPT_AS_THEY_ARE, *DERIVED}
-    if foreign := sorted(name for name, triples in graphs.items() if triples and name not in known):
+    others = (name for name in store.named_graphs() if name.value not in known)
+    if foreign := sorted(
+        name.value for name in others if any(store.quads_for_pattern(None, None, None, name))
+    ):
         raise InputError(
             f"the bridge has no graph <{foreign[0]}>; its vocabularies are {list(vocabularies)}", foreign
         )
-    graphs = {name: list(graphs.get(name, ())) for name in (*vocabularies, PIVOT_GRAPH, *_KEPT_AS_THEY_ARE)}
-    _place_in_graphs(graphless, graphs, list(vocabularies))
-    return graphs
+    by_subject: dict[Any, list[Triple]] = defaultdict(list)
+    for triple in sorted(graphless, key=str):
+        by_subject[triple.subject].append(triple)
+    homes = [(facts, _homes(facts, store, vocabularies)) for facts in by_subject.values()]
+    for facts, names in homes:
+        store.extend(Quad(s, p, o, NamedNode(name)) for name in names for s, p, o in facts)
+    return edited
 
 
-def _reassembled(graphs: Graphs) -> Graph:
-    """Bring each edited graph back to plain SKOS, as when it was first read."""
-    graph, vocabularies = Graph(), _vocabularies(graphs)
-    for name, triples in graphs.items():
-        graph.add(name, in_plain_skos(name, name_blank_nodes(repaired_objects(triples), name), vocabularies))
+def _reassembled(edited: Graph, shared: Iterable[str]) -> Graph:
+    """The editable graphs, with these of the shared ones, in plain SKOS as when they were first read."""
+    graph, vocabularies = Graph(), _vocabularies(edited)
+    for name in {*vocabularies, *_KEPT_AS_THEY_ARE}.difference(_SHARED).union(shared):
+        triples = name_blank_nodes(repaired_objects(triples_in(edited, name)), name)
+        graph.add(name, in_plain_skos(name, triples, vocabularies))
     return graph
 
 
@@ -143,25 +161,23 @@ def edits_between(
     return Edits.between((Triple(*each) for each in in_plain_skos(name, before, vocabularies)), after)
 
 
-def _place_in_graphs(graphless: Iterable[Triple], graphs: Graphs, vocabularies: Sequence[str]) -> None:
-    """Put each triple that was given no graph in those that describe its subject, or else its object."""
-    by_subject: dict[object, list[Any]] = defaultdict(list)
-    for triple in sorted(graphless, key=str):
-        by_subject[triple.subject].append(triple)
-    homes: dict[object, set[str]] = defaultdict(set)
-    for name, triples in graphs.items() if by_subject else ():
-        for triple in triples if name != HISTORY_GRAPH else ():
-            if name != SETTINGS_GRAPH or triple.predicate not in (gb.name, gb.branch, gb.tagColumn):
-                homes[triple.subject].add(name)
-    lexicon_classes = {t.object for t in graphs[LEXICON_GRAPH] if t.predicate == rdf.type}
-    for subject, facts in by_subject.items():
-        stated = {t.object.value for t in facts if t.predicate == skos.inScheme}.intersection(vocabularies)
-        stated.update(
-            _HOME_OF_TYPE[t.object] for t in facts if t.predicate == rdf.type and t.object in _HOME_OF_TYPE
-        )
-        # A new word or place goes where others of its class are.
-        classes = {t.object for t in facts if t.predicate == rdf.type}
-        stated.update([LEXICON_GRAPH] if classes & lexicon_classes else [])
-        by_relation = {home for t in facts if "Match" not in t.predicate.value for home in homes[t.object]}
-        for home in stated or homes[subject] or by_relation or [PIVOT_GRAPH]:
-            graphs[home] += facts
+def _homes(facts: Sequence[Any], store: Store, vocabularies: Iterable[str]) -> set[str]:
+    """Where one subject's triples that were given no graph go: to those that describe it, or else its objects."""
+
+    def describing(node: Any) -> set[str]:
+        is_resource = isinstance(node, NamedNode | BlankNode)
+        return {
+            name.value
+            for _, predicate, _, name in (store.quads_for_pattern(node, None, None) if is_resource else ())
+            if isinstance(name, NamedNode) and name.value not in (HISTORY_GRAPH, *DERIVED)
+            if name.value != SETTINGS_GRAPH or predicate not in (gb.name, gb.branch, gb.tagColumn)
+        }
+
+    stated = {t.object.value for t in facts if t.predicate == skos.inScheme}.intersection(vocabularies)
+    for kind in (t.object for t in facts if t.predicate == rdf.type):
+        if kind in _HOME_OF_TYPE:
+            stated.add(_HOME_OF_TYPE[kind])
+        if any(store.quads_for_pattern(None, rdf.type, kind, NamedNode(LEXICON_GRAPH))):
+            stated.add(LEXICON_GRAPH)  # a new word or place goes where others of its class are
+    related = (name for t in facts if "Match" not in t.predicate.value for name in describing(t.object))
+    return stated or describing(facts[0].subject) or set(related) or {PIVOT_GRAPH}

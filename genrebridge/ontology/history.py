@@ -30,6 +30,15 @@ class Edits:
         before, after = frozenset(before), frozenset(after)
         return cls(after - before, before - after)
 
+    @classmethod
+    def between_texts(cls, before: bytes, after: bytes) -> "Edits":
+        """The same for two dumps of one graph, of which only the lines that differ are parsed."""
+        old, new = (set(text.splitlines() if before != after else ()) for text in (before, after))
+        changed = (
+            parse(b"\n".join(lines), RdfFormat.N_QUADS, lenient=True) for lines in (old - new, new - old)
+        )
+        return cls.between(*([quad.triple for quad in quads] for quads in changed))
+
     def then(self, later: "Edits") -> "Edits":
         """Both in turn. An edit that undoes another leaves no trace."""
         return Edits(

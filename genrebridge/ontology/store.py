@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from typing import Any, cast
 
-from pyoxigraph import NamedNode, Quad, QuerySolutions, QueryTriples, RdfFormat, Store, parse
+from pyoxigraph import DefaultGraph, NamedNode, Quad, QuerySolutions, QueryTriples, RdfFormat, Store, parse
 
 from genrebridge import queries
 from genrebridge.ontology.namespaces import SCRATCH_GRAPH
@@ -15,6 +15,11 @@ Statement = Iterable[Any]  # subject, predicate and object, as the store's terms
 def select(store: Store, name: str) -> Iterator[Any]:
     """The rows of the packaged query `name`. A row unpacks to terms, and to None where one is unbound."""
     return cast(QuerySolutions, store.query(queries.load(name)))
+
+
+def ntriples(store: Store, graph: NamedNode | DefaultGraph) -> bytes:
+    """One graph as text, which is many times quicker to make and compare than its triples."""
+    return cast(bytes, store.dump(format=RdfFormat.N_TRIPLES, from_graph=graph))
 
 
 def to_nquads(graph: str, statements: Iterable[Statement]) -> bytes:
@@ -32,6 +37,13 @@ class Graph:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Graph, (self.nquads(),)
+
+    @classmethod
+    def of(cls, store: Store) -> "Graph":
+        """The named graphs of a store, which is not copied."""
+        graph = cls()
+        graph._store = store
+        return graph
 
     @property
     def _loaded(self) -> Store:
@@ -85,7 +97,9 @@ class Graph:
     def nquads_of(self, graph: str) -> bytes:
         """One named graph as sorted N-Quads."""
         with self._lock:
-            dump = cast(bytes, self._loaded.dump(format=RdfFormat.N_TRIPLES, from_graph=NamedNode(graph)))
+            if self._store is None:
+                return b"".join(self._lines([graph], True))
+            dump = ntriples(self._store, NamedNode(graph))
         return b"".join(sorted(dump.replace(b" .\n", f" <{graph}> .\n".encode()).splitlines(keepends=True)))
 
     def to_store(self) -> Store:

@@ -82,10 +82,7 @@ def whole_store(model: Model, look: Callable[[], Sight] = Sight) -> Store:
             RdfFormat.N_TRIPLES,
             to_graph=NamedNode(INVERSES_GRAPH),
         )
-    if sight.predicates is None or sight.tests_nodes:
-        merge_into_default_graph(store)
-    else:
-        merge_into_default_graph(store, {*sight.predicates, *([RDF + "type"] if sight.classes else [])})
+    merge_into_default_graph(store, sight.all_predicates)
     return store
 
 
