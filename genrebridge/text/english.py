@@ -3,7 +3,7 @@
 import gzip
 from functools import cache
 from importlib.util import find_spec
-from itertools import count
+from itertools import islice
 from pathlib import Path
 
 _EVERYDAY_WORDS = 15_000
@@ -11,11 +11,11 @@ _EVERYDAY_WORDS = 15_000
 
 def is_english(word: str) -> bool:
     """Whether English texts use the word. That includes many names, and some foreign words."""
-    return word in _ranks()
+    return word in _commonest(None)
 
 
 def is_everyday(word: str) -> bool:
-    return _ranks().get(word, _EVERYDAY_WORDS) < _EVERYDAY_WORDS
+    return word in _commonest(_EVERYDAY_WORDS)
 
 
 def english_pieces(word: str) -> list[str]:
@@ -26,9 +26,11 @@ def english_pieces(word: str) -> list[str]:
 
 
 @cache
-def _ranks() -> dict[str, int]:
-    """Each word's place, from the commonest. Importing wordninja for this would take four times as long."""
+def _commonest(count: int | None) -> frozenset[str]:
+    """So many words, or all. Importing wordninja for this would take four times as long."""
     spec = find_spec("wordninja")
     assert spec and spec.origin
-    packed = Path(spec.origin).with_suffix("").joinpath("wordninja_words.txt.gz").read_bytes()
-    return dict(zip(gzip.decompress(packed).decode().split(), count(1)))
+    with gzip.open(
+        Path(spec.origin).with_suffix("") / "wordninja_words.txt.gz", "rt", encoding="utf-8"
+    ) as words:
+        return frozenset(words.read().split() if count is None else map(str.strip, islice(words, count)))
