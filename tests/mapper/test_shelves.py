@@ -36,6 +36,16 @@ LIBRARY = (
         (("Rock", "Pop"), "lollipop", None),
         (("Folk", "World"), "laotian folk", "World"),
         (("Folk", "World"), "ohio folk", "Folk"),
+        (("Folk", "World"), "huayno", "World"),
+        (("Christian & Gospel", "World"), "Sufi", "World"),
+        (("Religious", "World"), "Sufi", "Religious"),
+        (("Arabic", "World"), "Levant", "Arabic"),
+        (("Electronic", "Jazz"), "free improvisation", "Jazz"),
+        (("Electronic", "Soul & Funk"), "disco", "Soul & Funk"),
+        (("Electronic", "Soul & Funk"), "italo disco", "Electronic"),
+        (("Spoken Word", "New Age"), "nature sounds", "New Age"),
+        (("Easy Listening", "Rock"), "mood music", "Easy Listening"),
+        (("Easy Listening", "Rock"), "mood", None),
     ],
 )
 def test_the_shelf(to, target, text, expected):
