@@ -139,10 +139,11 @@ def _graph_bytes(model: Model, alignment: Alignment, syntax: str, lang: str | No
     from genrebridge.sparql.dataset import whole_nquads
     from genrebridge.sparql.querying import query_prefixes
 
-    lines = b"".join(sorted(set(whole_nquads(model, alignment).splitlines(keepends=True))))
+    lines = sorted(dict.fromkeys(whole_nquads(model, alignment).splitlines(keepends=True)))
     if syntax == "n-quads":
-        return lines
-    quads = parse(lines, RdfFormat.N_QUADS, lenient=True)
+        return b"".join(lines)
     if syntax == "trig":
-        return rdf_bytes(sorted(quads, key=lambda quad: str(quad.graph_name)), syntax, query_prefixes(model))
-    return rdf_bytes(dict.fromkeys(quad.triple for quad in quads), syntax, query_prefixes(model))
+        lines.sort(key=lambda line: line[line.rfind(b"<") :])  # by graph
+    else:
+        lines = list(dict.fromkeys(line[: line.rfind(b"<")] + b".\n" for line in lines))
+    return rdf_bytes(parse(b"".join(lines), RdfFormat.N_QUADS, lenient=True), syntax, query_prefixes(model))
