@@ -67,7 +67,7 @@ def retag(
         if write:
             raise typer.BadParameter("choose one of --write and --undo")
         with shown_progress() as report:
-            outcome = tagging.undo(folder, partial(report, "Restoring"))
+            outcome = tagging.undo(folder, partial(report, "Restoring"), in_parallel=True)
         rows = [(_name(one.path), "; ".join(one.new), "; ".join(one.old.values)) for one in outcome.done]
         _show(("file", "old", "new"), rows, format)
         _conclude(outcome, f"restored {_files(outcome.done)}")
@@ -91,7 +91,7 @@ def retag(
         return
     try:
         with shown_progress() as report:
-            outcome = tagging.apply_plan(plan, partial(report, "Writing"))
+            outcome = tagging.apply_plan(plan, partial(report, "Writing"), in_parallel=True)
     except KeyboardInterrupt:
         tell("stopped, with no file damaged: run again to finish, or use --undo")
         raise

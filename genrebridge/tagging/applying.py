@@ -3,15 +3,20 @@
 import errno
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from genrebridge.errors import InputError
 from genrebridge.files import PathLike
-from genrebridge.tagging.audio_files import StoredGenres, read_genres, same_genres, write_genres
+from genrebridge.tagging.audio_files import StoredGenres, same_genres, write_genres
 from genrebridge.tagging.journal import Journal
 from genrebridge.tagging.planning import Change, Plan
 from genrebridge.tagging.scanning import Progress, Skipped, list_folder
+from genrebridge.tagging.workers import results_of, worker_count
+
+_Act = Callable[[Path, Change], bool]  # says whether it changed the file
+_BATCH_FILES = 10  # few, since Ctrl-C waits for them
 
 
 @dataclass(frozen=True)
@@ -23,20 +28,23 @@ class Outcome:
     journals: tuple[Path, ...] = ()  # where old genres are still on record
 
 
-def apply_plan(plan: Plan, progress: Progress | None = None) -> Outcome:
-    """Record the old genres, then change the files one by one. `undo` works from wherever this stops."""
+def apply_plan(plan: Plan, progress: Progress | None = None, *, in_parallel: bool = False) -> Outcome:
+    """Record the old genres, then change the files. `undo` works from wherever this stops.
+
+    With `in_parallel`, other processes share the files of a large folder.
+    """
     _remove(plan.folder, plan.leftovers)
     if not plan.changes:
         return Outcome()
     journal = Journal.start(plan.folder, plan.changes)
-    done, skipped, _ = _for_each(plan.folder, plan.changes, _write, progress)
+    done, skipped, _ = _for_each(plan.folder, plan.changes, _write, progress, in_parallel)
     if not done:
         journal.remove()
         return Outcome((), tuple(skipped))
     return Outcome(tuple(done), tuple(skipped), (journal.mark("finished"),))
 
 
-def undo(folder: PathLike, progress: Progress | None = None) -> Outcome:
+def undo(folder: PathLike, progress: Progress | None = None, *, in_parallel: bool = False) -> Outcome:
     """Restore the genres from before the last run. Called again, it undoes the run before that."""
     listing = list_folder(folder)
     root = listing.root
@@ -50,7 +58,7 @@ def undo(folder: PathLike, progress: Progress | None = None) -> Outcome:
     left: list[Skipped] = []
     kept = []
     for journal in journals:
-        done, skipped, may_pass = _for_each(root, journal.changes(), _restore, progress)
+        done, skipped, may_pass = _for_each(root, journal.changes(), _restore, progress, in_parallel)
         restored += done
         left += skipped
         if may_pass:  # the next undo starts here again
@@ -70,9 +78,7 @@ def _remove(root: Path, leftovers: Sequence[Path]) -> None:
 
 
 def _write(path: Path, change: Change) -> bool:
-    if read_genres(path) != change.old:
-        raise InputError("its genre was edited after it was read")
-    write_genres(path, StoredGenres(change.new))
+    write_genres(path, StoredGenres(change.new), expected=change.old)
     return True
 
 
@@ -90,26 +96,35 @@ def _restore(path: Path, change: Change) -> bool:
 
 
 def _for_each(
-    root: Path, changes: Sequence[Change], act: Callable[[Path, Change], bool], progress: Progress | None
+    root: Path, changes: Sequence[Change], act: _Act, progress: Progress | None, in_parallel: bool
 ) -> tuple[list[Change], list[Skipped], bool]:
     """The changes acted on, the files skipped, and whether a fault may pass, such as a permission."""
     done, skipped, may_pass = [], [], False
-    for number, change in enumerate(changes):
-        if progress:
-            progress(number, len(changes))
-        try:
-            path = (root / change.path).resolve()
-            if not path.is_relative_to(root):
-                raise InputError("it is outside the folder")
-            if act(path, change):
-                done.append(change)
-        except (InputError, OSError) as error:
-            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+    count = worker_count(len(changes))
+    workers = count if in_parallel and count > 1 else 0
+    bare = [replace(change, answers=()) for change in changes]  # so that no worker imports the translator
+    with results_of(partial(_attempt, act, root), bare, workers, at_a_time=_BATCH_FILES) as results:
+        for number, change in enumerate(changes):
+            if progress:
+                progress(number, len(changes))
+            result = next(results)
+            if isinstance(result, OSError) and result.errno in (errno.ENOSPC, errno.EDQUOT):
                 raise InputError(
-                    f"the disk is full: stopped at {change.path}, after {len(done):,} of {len(changes):,} "
-                    "files. No file is damaged. Free some space, then run again or --undo",
+                    f"the disk is full: stopped at {change.path}, file {number + 1:,} of {len(changes):,}. "
+                    "No file is damaged. Free some space, then run again or --undo",
                     [change.path],
-                ) from error
-            may_pass |= isinstance(error, OSError)
-            skipped.append(Skipped.because_of(change.path, error))
+                ) from result
+            if isinstance(result, Exception):
+                may_pass |= isinstance(result, OSError)
+                skipped.append(Skipped.because_of(change.path, result))
+            elif result:
+                done.append(change)
     return done, skipped, may_pass
+
+
+def _attempt(act: _Act, root: Path, change: Change) -> bool | Exception:
+    try:
+        path = (root / change.path).resolve()
+        return act(path, change) if path.is_relative_to(root) else InputError("it is outside the folder")
+    except (InputError, OSError) as error:
+        return error

@@ -22,6 +22,7 @@ from genrebridge.tagging.formats.tag import (
     Album,
     EmbeddedTag,
     Genres,
+    Layout,
     NativeTag,
     SavedTag,
     Splice,
@@ -77,7 +78,7 @@ def read_track(path: PathLike, *, with_album: bool = False) -> Track:
         tags = find_layout(file).tags
         albums = (tag.album() for tag in tags if with_album)
         return Track(
-            StoredGenres(_genres(tags), tuple([tag.saved() for tag in tags])),
+            _stored(tags),
             next((album for album in albums if album.title.strip()), None),
             os.fstat(file.fileno()).st_nlink > 1,
         )
@@ -87,8 +88,8 @@ def read_genres(path: Path) -> StoredGenres:
     return read_track(path).genres
 
 
-def write_genres(path: Path, genres: StoredGenres) -> None:
-    """Replace the genres and nothing else. A failure leaves the file as it was."""
+def write_genres(path: Path, genres: StoredGenres, *, expected: StoredGenres | None = None) -> None:
+    """Replace the genres, if they are as `expected`, and nothing else. A failure leaves the file as it was."""
     before = path.stat()
     if not (before.st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
         raise PermissionError(errno.EACCES, "it is read-only")
@@ -98,7 +99,10 @@ def write_genres(path: Path, genres: StoredGenres) -> None:
         raise OSError(errno.EMLINK, HARD_LINKED)
     with atomic_write(path) as copy:
         with path.open("rb") as file, refusing_damage():
-            _copy_with(genres, file, copy)
+            layout = find_layout(file)
+            if expected is not None and _stored(layout.tags) != expected:
+                raise InputError("its genre was edited after it was read")
+            _copy_with(genres, layout, file, copy)
         if not same_genres(genres.now_in(Path(copy.name)), genres.values):
             raise InputError(f"its format cannot hold the genre {LIST_SEPARATOR.join(genres.values)!r}")
         _copy_attributes(path, Path(copy.name), before)
@@ -108,6 +112,10 @@ def _among(tags: Sequence[AnyTag], record: StoredGenres) -> Sequence[AnyTag]:
     """The tags that are on record, or all if none is."""
     names = {tag.name for tag in record.tags}
     return [tag for tag in tags if tag.name in names] or tags
+
+
+def _stored(tags: Sequence[Tag]) -> StoredGenres:
+    return StoredGenres(_genres(tags), tuple([tag.saved() for tag in tags]))
 
 
 def _genres(tags: Sequence[Tag | SavedTag]) -> Genres:
@@ -132,8 +140,7 @@ def _tags_to_write(tags: Sequence[Tag], genres: StoredGenres) -> list[Tag]:
     return [*chosen, *(tag for tag in v1 if tag.genres or genres.tags)]
 
 
-def _copy_with(genres: StoredGenres, file: BinaryIO, copy: BinaryIO) -> None:
-    layout = find_layout(file)
+def _copy_with(genres: StoredGenres, layout: Layout, file: BinaryIO, copy: BinaryIO) -> None:
     tags = _tags_to_write(_among(layout.tags, genres), genres)
     saved = {tag.name: tag for tag in genres.tags}
     splices = []

@@ -1,30 +1,24 @@
 """Finding the audio files below a folder, and reading them."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain
-from multiprocessing import get_context, parent_process
 from pathlib import Path
-from signal import SIG_IGN, SIGINT, signal
-from threading import Thread
 
 from genrebridge.errors import InputError
 from genrebridge.files import PathLike, original_of
 from genrebridge.limits import MAX_TAG_LENGTH
 from genrebridge.tagging.audio_files import Track, read_track
 from genrebridge.tagging.formats.layouts import OTHER_SUFFIXES, SUFFIXES
+from genrebridge.tagging.workers import results_of, worker_count
 
 Progress = Callable[[int, int], None]  # files done, and files in all
 
 JOURNAL_FOLDER = ".genrebridge-undo"
 
 _BATCH_FILES = 200
-_FILES_FOR_A_WORKER = 1000
-_MOST_WORKERS = 8
 
 
 @dataclass(frozen=True)
@@ -69,43 +63,20 @@ def scan_folder(
 ) -> Iterator[Scan]:
     """With `in_background`, other processes start on a large folder at once, while the caller gets ready."""
     listing = list_folder(folder)
-    read = partial(_read_batch, str(listing.root), with_albums)
-    batches = [listing.audio[at : at + _BATCH_FILES] for at in range(0, len(listing.audio), _BATCH_FILES)]
-    spare_cores = (os.cpu_count() or 1) - 1  # the caller keeps one
-    workers = min(len(listing.audio) // _FILES_FOR_A_WORKER, spare_cores, _MOST_WORKERS)
-    if not (in_background and workers):
-        yield Scan(listing, chain.from_iterable(map(read, batches)))
-        return
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker)
+    workers = worker_count(len(listing.audio), cores_kept=1) if in_background else 0
+    read = partial(_read, str(listing.root), with_albums)
+    with results_of(read, listing.audio, workers, at_a_time=_BATCH_FILES) as tracks:
+        yield Scan(listing, tracks)
+
+
+def _read(root: str, with_album: bool, name: str) -> Track | str:
     try:
-        yield Scan(listing, chain.from_iterable(pool.map(read, batches)))
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _start_worker() -> None:
-    """Leave Ctrl-C to the main process, and end with it if it is killed."""
-    signal(SIGINT, SIG_IGN)
-    Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _read_batch(root: str, with_albums: bool, names: Sequence[str]) -> list[Track | str]:
-    tracks: list[Track | str] = []
-    for name in names:
-        try:
-            track = read_track(root + os.sep + name, with_album=with_albums)
-            if any(len(value) > MAX_TAG_LENGTH for value in track.genres.values):
-                raise InputError(f"its genre is longer than {MAX_TAG_LENGTH:,} characters")
-            tracks.append(track)
-        except (InputError, OSError) as error:
-            tracks.append(_reason(error))
-    return tracks
+        track = read_track(root + os.sep + name, with_album=with_album)
+    except (InputError, OSError) as error:
+        return _reason(error)
+    if any(len(value) > MAX_TAG_LENGTH for value in track.genres.values):
+        return f"its genre is longer than {MAX_TAG_LENGTH:,} characters"
+    return track
 
 
 def _list_below(listing: Listing, above: str) -> None:

@@ -225,11 +225,38 @@ def test_the_next_run_clears_the_copy_that_a_killed_one_left(library, next_run):
     assert set(library.rglob("*.part")) == others
 
 
-def test_other_processes_read_a_folder_as_this_one_does(library, monkeypatch):
-    (library / "broken.mp3").write_bytes(b"not audio")
-    monkeypatch.setattr("genrebridge.tagging.scanning._FILES_FOR_A_WORKER", 5)
-    monkeypatch.setattr("genrebridge.tagging.scanning._BATCH_FILES", 3)
+@pytest.fixture
+def eager_workers(monkeypatch):
+    monkeypatch.setattr("genrebridge.tagging.workers._FILES_FOR_A_WORKER", 4)
+    for module in ("scanning", "applying"):
+        monkeypatch.setattr(f"genrebridge.tagging.{module}._BATCH_FILES", 3)
     monkeypatch.setattr(os, "cpu_count", lambda: 3)
+
+
+def test_other_processes_write_and_undo(studio, library, eager_workers):
+    plan, (edited, *_) = plan_folder(library, assign), tracks(library)
+    write_genres(edited, StoredGenres(("Jazz",)))
+    outcome = apply_plan(plan, in_parallel=True)
+    assert outcome.done == plan.changes[1:]
+    assert [one.reason for one in outcome.skipped] == ["its genre was edited after it was read"]
+    assert genres(studio, library) == ["Jazz", *["Hip-Hop"] * 8]
+    assert undo(library, in_parallel=True).done == outcome.done
+    assert genres(studio, library) == ["Jazz", *["hiphop"] * 8]
+
+
+def test_ctrl_c_lets_other_processes_finish_their_files(studio, library, contents, eager_workers):
+    before = contents(library)
+    with pytest.raises(KeyboardInterrupt):
+        apply_plan(
+            plan_folder(library, assign), lambda done, _: done and _raise(KeyboardInterrupt), in_parallel=True
+        )
+    assert not list(library.rglob("*.part"))
+    assert genres(studio, library).count("Hip-Hop") == len(undo(library).done) >= 3
+    assert (set(genres(studio, library)), contents(library).keys()) == ({"hiphop"}, before.keys())
+
+
+def test_other_processes_read_a_folder_as_this_one_does(library, eager_workers):
+    (library / "broken.mp3").write_bytes(b"not audio")
     with scan_folder(library, with_albums=True) as here:
         expected = list(here.tracks)
     with scan_folder(library, with_albums=True, in_background=True) as there:
