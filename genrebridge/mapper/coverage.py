@@ -19,6 +19,7 @@ class Cover(NamedTuple):
     conditions: frozenset[str] = frozenset()
     places: tuple[str, ...] = ()
     is_exact: bool = False  # the target tag is the node itself
+    stands_in: bool = False  # it names another genre, and takes this one for want of a better
 
 
 Covers = dict[str, list[Cover]]  # by the IRI of a genre or a place, or by a word
@@ -57,7 +58,8 @@ class Coverage:
             for wider, kind, share in self._paths.steps(node):
                 if kind == "stands-for" and wider not in taken:
                     self.covers[wider] += (
-                        each._replace(strength=each.strength * share, is_exact=False) for each in covers
+                        each._replace(strength=each.strength * share, is_exact=False, stands_in=True)
+                        for each in covers
                     )
 
     def _of(self, position: int, target: AnchoredTag) -> Iterator[tuple[str, Cover]]:

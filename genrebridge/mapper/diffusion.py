@@ -111,7 +111,7 @@ class DiffusionPrior:
             for rank, (meaning, _, routes) in enumerate(term):
                 nearest = None
                 first_steps = _FIRST_STEPS[bool(meaning and meaning.named)]
-                for target, _, way, path, _, _ in routes:
+                for target, _, way, path, _, _, _ in routes:
                     if way in first_steps:
                         steps = first_steps[way] + (path.steps if path else 0) + (rank > 0)
                         nearest = steps if nearest is None else nearest

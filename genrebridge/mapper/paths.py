@@ -27,6 +27,10 @@ class Path(NamedTuple):
         """The path to each of its nodes, from the first."""
         return [*(self.before.stops() if self.before else ()), self]
 
+    @property
+    def takes_a_second_parent(self) -> bool:
+        return any(stop.kind == "second-parent" for stop in self.stops())
+
 
 def best_paths(start: str, steps: Callable[[str], Iterable[Step]], least: float) -> Iterator[Path]:
     """The strongest path to each node, strongest first (Dijkstra's method), down to the strength `least`."""

@@ -35,6 +35,7 @@ class Placer:
         self._same_tags = SameTags(derivation, self._coverage, set(headings))
         parameters = derivation.parameters
         self._starts = parameters.numbers("start")
+        self._audiences = set(derivation.genres_in("anchor-audience-genres"))
         self._met = parameters.number("cover-condition")
         self._least, self._rival = parameters.number("route-least-strength"), parameters.number("route-rival")
         self._upward: dict[str, list[tuple[Path, Cover]]] = {}
@@ -143,7 +144,8 @@ class Placer:
                     bool(cover.conditions or cover.places),
                 )
                 strength = share * path.strength * cover.strength * self._met**is_conditional
-                route = Route(cover.target, strength, Way.SAME_GENRE if is_same and is_itself else way, path)
+                found = Way.SAME_GENRE if is_same and is_itself else way
+                route = Route(cover.target, strength, found, path, by_stand_in=cover.stands_in)
                 if (climbs or is_same) and is_conditional:
                     reach.conditional.append((cover, route))
                 elif climbs or is_same:
@@ -168,7 +170,7 @@ class Placer:
             for place in (*meaning.places, *homes) if is_tradition else meaning.places:
                 yield place, starts["home-of-tradition" if is_tradition else "place"], Way.PLACE
             for genre in meaning.seconds:
-                yield genre, starts["second-genre"], Way.SECOND
+                yield genre, starts["audience" if genre in self._audiences else "second-genre"], Way.SECOND
             for parent in tag.parents:
                 yield from (
                     (each.senses[0], starts["parent"], Way.PARENT) for each in parent.meanings if each.named
@@ -225,7 +227,8 @@ class Placer:
             if route.strength < least:
                 break
             end = route.path.end if route.path and route.way is Way.BROADER else path.end
-            if end != path.end and path.end in self._paths.above(end):
+            is_far_fetched = route.by_stand_in and route.path and route.path.takes_a_second_parent
+            if end != path.end and path.end in self._paths.above(end) and not is_far_fetched:
                 return [route, *routes[:place], *routes[place + 1 :]]
         return routes
 

@@ -42,6 +42,7 @@ class Route(NamedTuple):
     path: Path | None = None
     decided_on: str | None = None
     by_alias: bool = False
+    by_stand_in: bool = False
 
 
 class Placement(NamedTuple):

@@ -142,7 +142,7 @@ class Reaches:
         if route.way is Way.BROADER and self._is_narrower(route, reach):
             return True
         # A decision on a second parent must be nearer, and not just narrower: `ambient house` stays with house.
-        is_aside = reach.path and any(stop.kind == "second-parent" for stop in reach.path.stops())
+        is_aside = reach.path and reach.path.takes_a_second_parent
         return route.strength >= reach.strength and bool(is_aside or not self._is_narrower(reach, route))
 
     def _is_narrower(self, one: Reach | Route, other: Reach | Route) -> bool:

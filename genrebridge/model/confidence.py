@@ -105,7 +105,11 @@ class Confidence:
             return (
                 second if second.way in SAME and second.strength >= best.strength * _NEARLY_AS_NEAR else None
             )
-        above = self._paths.above(best.path.end).keys() - {best.path.end} if best.path else set()
+        above = (
+            self._paths.above(best.path.end).keys() - {best.path.end}
+            if best.path and not best.by_stand_in
+            else set()
+        )
         others = (route for route in routes[1:] if not (route.path and route.path.end in above))
         return next((route for route in others if route.way is not Way.PLACE or best.way is Way.PLACE), None)
 

@@ -54,8 +54,13 @@ class Guesser:
         self._between = lru_cache(_REMEMBERED)(self._words_between)
         self._slips = lru_cache(_REMEMBERED)(lambda word, slips: lexicon.near.within(word, slips))
 
-    def completions(self, word: str, read: Sequence[Version], place: int) -> Iterator[Version]:
-        """The words, one slip from this one or sounding like it, that make a name with its neighbours."""
+    def completions(
+        self, word: str, read: Sequence[Version], place: int, has_genre: bool
+    ) -> Iterator[Version]:
+        """The words, one slip from this one or sounding like it, that make a name with its neighbours.
+
+        Beside a genre, an everyday word is a slip only for a name that others are built on.
+        """
         known = self._part((word,))
         if len(read) == 1 or word == AND or (known and known.roles & ~EVERYDAY) or word.isdecimal():
             return
@@ -73,7 +78,12 @@ class Guesser:
             for end in range(place + 1, min(place + 4, len(plain)) + 1)
         ][::-1]
         genres, around = self._lexicon.genres, [each for each in around if any(each)]
-        meant = [slip for slip in slips if any(before + slip + after in genres for before, after in around)]
+        names = [
+            (slip, name) for slip in slips for one, two in around if (name := one + slip + two) in genres
+        ]
+        if names and has_genre and is_everyday(word):  # `blank metal` is a slip, and `mild jazz` is none
+            names = [(slip, name) for slip, name in names if self._lexicon.between("", name)]
+        meant = list(dict.fromkeys(slip for slip, _ in names))
         yield from (Version((slip,), Change.CORRECTED) for slip in meant)
         for before, after in around if may_be_loan and not meant else ():
             if loan := self._between(before, after).best(word, *_LOAN_IN_A_NAME):

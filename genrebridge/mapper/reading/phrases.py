@@ -61,7 +61,7 @@ class Phrases:
         read = [versions[0] if self._is_known(versions[0]) else versions[-1] for versions in choices]
         for place, versions in enumerate(guessed):
             if len(word := versions[0].words) == 1 and not versions[0].changes:
-                versions += self._guesser.completions(word[0], read, place)
+                versions += self._guesser.completions(word[0], read, place, has_genre)
                 if word[0] in unknown:
                     versions += self._guesser.guesses(word[0], spelled_in(text, word[0]), has_genre)
         return self._best(guessed) if guessed != choices else best

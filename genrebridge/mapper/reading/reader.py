@@ -68,7 +68,8 @@ class Reader:
             return Reading(text, (Term(text, unknown=(Part(text.lower()),)),))
         items = split(plain, _LIST_MARKS)
         if len(items) > 1 and len(split(plain, COMMAS + DOTS)) == len(items):
-            items = [plain] if self._is_one_name(items, language, inverts=True) else items
+            is_one = self._is_one_name(items, language, inverts=True, dashed=not has_marks(plain, COMMAS))
+            items = [plain] if is_one else items
         listed = [
             term
             for item in items or [plain]
@@ -84,12 +85,16 @@ class Reader:
             whole = self._term(" ".join(basic_words(plain)), language)._replace(text=plain)
         return Reading(text, tuple(listed), whole if whole and whole.head and not whole.others else None)
 
-    def _is_one_name(self, items: Sequence[str], language: str, *, inverts: bool = False) -> bool:
+    def _is_one_name(
+        self, items: Sequence[str], language: str, *, inverts: bool = False, dashed: bool = False
+    ) -> bool:
         """Whether some items make a name together, and not each alone: `Rock, Symphonic`."""
         whole = self._term(" ".join(items), language)
         if not whole.head or whole.others or whole.changes & Change.CORRECTED:
             return False
         terms = [self._term(item, language) for item in items]
+        if dashed and (last := terms[-1].head) and last.roles & Role.MANNER:  # Metal - Symphonic
+            return len(items) == 2
         are_manners = all(term.head is None and term.roles & Role.MANNER for term in terms)
         # `Folk/Viking` is two styles, though `Viking folk` is one.
         is_inverted = terms[-1].roles & Role.MANNER and not inverts
