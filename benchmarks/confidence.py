@@ -23,12 +23,12 @@ EXPECTED = {
     "bias": 2.0,
     "same-genre": 1.0,
     "same-name": 1.0,
-    "names-head": 1.0,
+    "shares-word": 1.0,
     "distance": -2.0,
     "sideways": -1.0,
     "rival": -1.0,
     "company": -2.0,
-    "origins": 0.5,
+    "kin": 1.0,
     "listed": 0.0,
     "modified": 0.0,
     "translated": -0.3,
@@ -37,7 +37,7 @@ EXPECTED = {
     "ambiguous": -0.7,
     "weak-head": -1.0,
 }
-PRECISION = 12.0
+PRECISION = 100.0  # by the loss on the tune rows of each set, left out in turn
 
 
 @dataclass(frozen=True)

@@ -18,12 +18,12 @@ FEATURES = {
     "bias": "Always 1.",
     "same-genre": "The target tag has the tag's name, link or genre.",
     "same-name": "It has its name or link.",
-    "names-head": "It is broader, and its label has the last word of the head: Metal, for doom metal.",
+    "shares-word": "It is broader, and its label has one of the tag's words: Metal, for doom metal.",
     "distance": "Minus the logarithm of the path's strength.",
     "sideways": "The path leaves the genre's ancestors, or there is none.",
     "rival": "The runner-up's share of the best strength, squared, unless it is merely broader.",
     "company": "The share of the related genres along the path that go to other target tags.",
-    "origins": "The share of the origins of the genres along the path that go to this target tag.",
+    "kin": "The share of the genre's own origins and related genres that go to this target tag.",
     "listed": "The target tag is broader, and lists several genres.",
     "modified": "It is broader, and other words narrow the head in a way that the graph does not know.",
     "translated": "Words were translated, and make no one name.",
@@ -34,7 +34,7 @@ FEATURES = {
 }
 _UPWARD = SAME | {Way.BROADER, Way.CARRIED, Way.PARENT, Way.PLACE}
 _COMPANY = ("related", "neighbour", "distant-neighbour")
-_ORIGINS = ("origin",)
+_KIN = ("origin", "related")
 _NEARLY_AS_NEAR = 0.999
 _MOST_LOGIT = 30
 
@@ -66,9 +66,11 @@ class Confidence:
         else:
             found["distance"], found["sideways"] = -log(min(best.strength, 1)), best.way not in _UPWARD
         if best.way in _UPWARD and best.way not in SAME:
-            company, origins = (self._homes_beside(best, kinds) for kinds in (_COMPANY, _ORIGINS))
+            genres = _genres_passed(best)
+            company = [home for genre in genres for home in self._homes_beside(genre, _COMPANY)]
+            kin = self._homes_beside(genres[-1], _KIN) if genres else []
             found["company"] = (len(company) - company.count(best.target)) / (len(company) + 1)
-            found["origins"] = origins.count(best.target) / (len(origins) + 1)
+            found["kin"] = kin.count(best.target) / (len(kin) + 1)
             found["listed"] = len(self._derivation.anchored_targets[best.target].meanings) > 1
         if len(routes) > 1 and (rival := self._rival(routes)):
             found["rival"] = min(rival.strength / best.strength, 1) ** 2
@@ -92,8 +94,8 @@ class Confidence:
                 found["ambiguous"] = len(set(map(self._placer.home, meaning.senses))) > 1
             is_weak = not head or bool(head.roles & (Role.SETTING if meaning.named else Role.DESCRIPTOR))
             found["weak-head"] = is_weak and meaning.rule not in (Rule.LINK, Rule.BROAD_LINK)
-        if head and best.way is Way.BROADER:
-            found["names-head"] = head.text.rpartition(" ")[2] in self._words_of(best.target)
+        if best.way is Way.BROADER:
+            found["shares-word"] = not self._words_of(best.target).isdisjoint(basic_words(term.text))
         return found
 
     def _rival(self, routes: Sequence[Route]) -> Route | None:
@@ -113,21 +115,24 @@ class Confidence:
         others = (route for route in routes[1:] if not (route.path and route.path.end in above))
         return next((route for route in others if route.way is not Way.PLACE or best.way is Way.PLACE), None)
 
-    def _homes_beside(self, route: Route, kinds: tuple[str, ...]) -> list[int]:
-        """Where the genres go that edges of these kinds lead to from the route's path."""
-        homes: list[int] = []
-        path = route.path.before if route.path and route.way is not Way.CARRIED else None
-        while path:
-            if (known := self._homes.get((path.end, kinds))) is None:
-                beside = (
-                    self._placer.home(end) for end, kind, _ in self._paths.steps(path.end) if kind in kinds
-                )
-                known = self._homes[path.end, kinds] = [home for home in beside if home is not None]
-            homes += known
-            path = path.before
-        return homes
+    def _homes_beside(self, genre: str, kinds: tuple[str, ...]) -> list[int]:
+        """Where the genres go that edges of these kinds lead to."""
+        if (known := self._homes.get((genre, kinds))) is None:
+            beside = (self._placer.home(end) for end, kind, _ in self._paths.steps(genre) if kind in kinds)
+            known = self._homes[genre, kinds] = [home for home in beside if home is not None]
+        return known
 
     def _words_of(self, target: int) -> frozenset[str]:
         if target not in self._words:
-            self._words[target] = frozenset(basic_words(self._derivation.targets[target].label))
+            words = basic_words(self._derivation.targets[target].label)
+            self._words[target] = frozenset(self._derivation.knowledge.lexicon.bare(words))
         return self._words[target]
+
+
+def _genres_passed(route: Route) -> list[str]:
+    """Those on the route's path before its end, back to the tag's own."""
+    genres, path = [], route.path.before if route.path and route.way is not Way.CARRIED else None
+    while path:
+        genres.append(path.end)
+        path = path.before
+    return genres
