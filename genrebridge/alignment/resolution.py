@@ -11,7 +11,15 @@ from genrebridge.alignment.naming import scheme_iris
 from genrebridge.errors import InputError
 from genrebridge.model.model import Model
 from genrebridge.ontology.identity import FormerIris, is_path_iri, read_moves
-from genrebridge.ontology.namespaces import UNLISTED, VOCABULARY, local_name, slug, tag_iri, vocabulary_iri
+from genrebridge.ontology.namespaces import (
+    UNLISTED,
+    VOCABULARY,
+    local_name,
+    path_in,
+    slug,
+    tag_iri,
+    vocabulary_iri,
+)
 from genrebridge.ontology.tags import Tag, unlisted_path, unlisted_tag
 
 _SOURCE_OF_LAST_RESORT = "tags"
@@ -185,14 +193,16 @@ class RowResolver:
     def _subjects(self, row: Row) -> list[str]:
         if (iri := self.own_iri(row.subject)) in self._sources:
             return [iri]
-        system = self._systems.get(row.subject_source)
+        system, path = self._systems.get(row.subject_source), list[str]()
         if is_path_iri(iri):  # it has left its list, or the list was renamed
-            name = local_name(iri.removeprefix(VOCABULARY).partition("/")[0])
+            name, *path = path_in(iri)
             system = name if name in self._settings.sources else system
         elif iri and not iri.startswith(UNLISTED):
             raise InputError(f"no source vocabulary has the tag <{iri}>", [iri])
         text = row.subject_label or local_name(iri)
         matches = self._model.resolver.resolve(text, system)
+        if path[1:][-1:] == [text] and all(tag.is_unlisted for tag, _ in matches):
+            matches = [(unlisted_tag(system or "", path), 1.0)]  # it is added where it stood
         tags = [tag for tag, _ in matches]
         if round(sum(weight for _, weight in matches), 6) != 1:
             if not row.as_typed and not iri:

@@ -3,10 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from urllib.parse import unquote
 
 from genrebridge.ontology.history import History
-from genrebridge.ontology.namespaces import VOCABULARY, slug, tag_iri, vocabulary_iri
+from genrebridge.ontology.namespaces import VOCABULARY, path_in, slug, tag_iri, vocabulary_iri
 from genrebridge.ontology.settings import Settings
 from genrebridge.ontology.store import Graph
 from genrebridge.ontology.tags import Tag, ancestors, read_editions
@@ -62,7 +61,7 @@ class FormerIris:
         """The one tag that fits. An id is looked for in every vocabulary, if none has the IRI's name."""
         if not iri.startswith(VOCABULARY):
             return None
-        name, *path = (unquote(part.replace("_", " ")) for part in iri.removeprefix(VOCABULARY).split("/"))
+        name, *path = path_in(iri)
         if is_id_iri(iri):
             found = self._by_id.get(path[0].removeprefix(_ID_MARK), [])
             found = [tag for tag in found if tag.system == name or name not in self._systems]

@@ -92,6 +92,11 @@ def tag_iri(vocabulary: str, path: Iterable[str]) -> str:
     return "/".join([vocabulary_iri(vocabulary), *map(slug, path)])
 
 
+def path_in(iri: str) -> list[str]:
+    """The vocabulary's name and then the path, in an IRI that `tag_iri` made."""
+    return [unquote(part.replace("_", " ")) for part in iri.removeprefix(VOCABULARY).split("/")]
+
+
 def local_name(iri: str) -> str:
     """The last segment of an IRI as text, for concepts that have no label.
 

@@ -170,7 +170,7 @@ def _resolved(base: Base, decisions: Sequence[Decision]) -> tuple[Base, list[lis
             confidence=None if decision.target is None else 1.0,
             slots=(("mapping_date", date.today().isoformat()),),
             reviewed=True,
-            comment=" ".join(decision.comment.split()),
+            comment=" ".join(decision.comment.replace("\0", " ").split()),
             reviewers=tuple(decision.reviewers),
         )
         resolved.append(resolver.resolve(NoMatch.like(pair) if decision.target is None else pair))
@@ -178,8 +178,11 @@ def _resolved(base: Base, decisions: Sequence[Decision]) -> tuple[Base, list[lis
     schemes, tags = scheme_iris(base.model), {tag.iri: tag for tag in base.model.derivation.sources}
 
     def named(row: Row) -> Row:
+        if row.of_target:
+            raise InputError(f"<{row.subject}> is a target tag, and no source lists it", [row.subject])
         tag, target = tags[row.subject], schemes[base.model.derivation.settings.target]
-        return replace(row, subject_label=tag.name, subject_source=schemes[tag.system], object_source=target)
+        name = base.added.get(tag.iri, tag).name  # a new tag's whole path, by which it will be added again
+        return replace(row, subject_label=name, subject_source=schemes[tag.system], object_source=target)
 
     return base, [list(map(named, rows)) for rows in resolved]
 

@@ -309,3 +309,9 @@ def test_one_row_of_sssom_as_a_typed_table(shop, tmp_path, format):
     table = pl.DataFrame({"subject_label": ["dub"], "predicate_id": ["broad"], "object_label": ["Pop"]})
     getattr(table, f"write_{format}")(file := tmp_path / f"one.{format}")
     assert assigned(shop.with_decisions(file), "dub") == ["Pop"]
+
+
+def test_an_export_brings_back_a_new_tag_under_its_parent_whatever_its_comment(shop, tmp_path):
+    pair = Pair("", Relation.BROAD, SHOP + "jazz", subject_label="Shelves > Top", comment="a\0b")
+    shop.with_decisions([pair]).export(file := tmp_path / "a.tsv", reviewed_only=True)
+    assert list(shop.with_decisions(file).model.decisions) == [RADIO + "Shelves/Top"]

@@ -4,6 +4,13 @@ import pytest
 from genrebridge.discovery.building import build_index
 from genrebridge.discovery.evaluation import evaluate_discovery
 from genrebridge.discovery.evidence import Evidence
+from genrebridge.discovery.stacking import DEFAULT_COMBINER
+
+
+@pytest.fixture(autouse=True)
+def only_the_default_combiner(monkeypatch):
+    """The others take most of an evaluation's time, and no figure here depends on them."""
+    monkeypatch.setattr("genrebridge.discovery.evaluation.COMBINERS", [DEFAULT_COMBINER])
 
 
 def aucs(folder, **inputs):

@@ -81,6 +81,15 @@ def test_a_tag_that_no_source_lists_can_be_decided(connect):
 
 
 @pytest.mark.parametrize(
+    ("source", "comment"), [("Shelves > Top", ""), ("Shelves > dub", ""), ("dub", "a\0b")]
+)
+def test_a_decision_is_the_same_after_a_restart(connect, source, comment):
+    client = connect()
+    assert decide(client, source, "accept", "Jazz", comment=comment).status_code == 200
+    assert in_force(connect()) == in_force(client) != []
+
+
+@pytest.mark.parametrize(
     ("decision", "cause"),
     [
         ({"source": "dub", "verdict": "accept", "target": "Nothing"}, "no tag 'Nothing'"),
@@ -89,6 +98,7 @@ def test_a_tag_that_no_source_lists_can_be_decided(connect):
         ({"source": "dub; punk", "verdict": "no-match"}, "not one tag"),
         ({"source": " ", "verdict": "no-match"}, "not one tag"),
         ({"source": "https://example.org/unknown", "verdict": "no-match"}, "no source vocabulary"),
+        ({"source": SHOP + "pop", "verdict": "no-match"}, "is a target tag"),
         ({"source": "dub", "verdict": "no-match", "reviewers": ["some one"]}, "not valid"),
     ],
 )

@@ -69,7 +69,8 @@ def sssom_text(alignment: Alignment, syntax: str = "tsv") -> str:
     lines = [columns, *([record.get(name, "") for name in columns] for record in records)]
     text = yaml.safe_dump(header, allow_unicode=True, sort_keys=False, width=2**30)
     comments = "".join(f"#{line}\n" for line in text.removesuffix("\n").split("\n"))
-    return comments + "".join(delimited_line(line, syntax) for line in lines)
+    table = "".join(delimited_line(line, syntax) for line in lines)
+    return comments + table.replace("\0", "\ufffd")  # a file with a NUL is not read as text
 
 
 def _record(entry: Entry, shortener: Shortener) -> Record:
