@@ -117,7 +117,7 @@ class Resolver:
 
         items = split_once(text, ladder, is_name)
         if not items and has_marks(text, SLASHES) and len(split_path(text)) == 1:
-            items = [Item(item, ()) for item in self._derivation.reader.slashed(text)]
+            items = [Item(item, ()) for item in self._derivation.reader.slashed(text, "")]
         return [] if [item.text for item in items] == [text] else items
 
     def _known_name(self, names: Sequence[str]) -> str:

@@ -28,6 +28,8 @@ class Reader:
         self._head_first = head_first
         self._read = lru_cache(_REMEMBERED)(self._reading)
         self._term = lru_cache(_REMEMBERED)(self._term_of)
+        self._conjoined = lru_cache(_REMEMBERED)(self._terms_in)
+        self.slashed = lru_cache(_REMEMBERED)(self._between_slashes)
 
     def read(self, text: str, language: str = "") -> Reading:
         """The text's terms. `language` is a label's, where it has one."""
@@ -41,13 +43,11 @@ class Reader:
 
     def names_genre(self, text: str) -> bool:
         """Whether the whole text is one name in the pivot, in any language."""
-        if has_marks(text, _LIST_MARKS + SLASHES) and self._term(unescaped(text), "").others:
-            return False  # which spares reading each item of a list
         reading = self.read(text)
         term = reading.whole or reading.terms[0]
         return bool(term.head and not term.others and (reading.whole or len(reading.terms) == 1))
 
-    def slashed(self, text: str, language: str = "") -> list[str]:
+    def _between_slashes(self, text: str, language: str) -> list[str]:
         """The items between slashes, each with the words that it shares: `Deep/Soulful House`."""
         first, *rest = split(text, SLASHES) or [text]
         items = [first]
@@ -89,6 +89,8 @@ class Reader:
         self, items: Sequence[str], language: str, *, inverts: bool = False, dashed: bool = False
     ) -> bool:
         """Whether some items make a name together, and not each alone: `Rock, Symphonic`."""
+        if " " in items[-1]:
+            return False
         whole = self._term(" ".join(items), language)
         if not whole.head or whole.others or whole.changes & Change.CORRECTED:
             return False
@@ -98,9 +100,9 @@ class Reader:
         are_manners = all(term.head is None and term.roles & Role.MANNER for term in terms)
         # `Folk/Viking` is two styles, though `Viking folk` is one.
         is_inverted = terms[-1].roles & Role.MANNER and not inverts
-        return not (are_manners or is_inverted or all(term.head for term in terms)) and " " not in items[-1]
+        return not (are_manners or is_inverted or all(term.head for term in terms))
 
-    def _conjoined(self, text: str, language: str) -> list[Term]:
+    def _terms_in(self, text: str, language: str) -> list[Term]:
         """`Jazz & Blues` is two terms; `drum & bass` and `liquid drum & bass` are one."""
         parsed, asides = self._parsed(text, language)
         items = (
