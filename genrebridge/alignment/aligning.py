@@ -53,12 +53,12 @@ def align_under(model: Model, stored: Sequence[Row], *, all_pairs: bool = False)
     decided = {(row.subject, row.object) for row in decisions if isinstance(row, Pair)}
     answers: list[Pair] = []
     further: list[Pair] = []
-    brief: set[str] = set()  # the tags that show no further pairs
+    answers_only: set[str] = set()  # the tags that show no further pairs
     for tags in _vocabularies(derivation.sources):
         for each in propose(model, model.anchored(tags)):
             answers += (pair for pair in each.answers if (pair.subject, pair.object) not in decided)
             further += each.further
-        brief.update(tag.iri for tag in (tags if not all_pairs and _is_counted_list(tags) else ()))
+        answers_only.update(tag.iri for tag in (tags if not all_pairs and _is_counted_list(tags) else ()))
     written = {(pair.subject, pair.object) for pair in answers}
     kept, dropped = repair(
         [*Alignment(tuple(decisions)).pairs, *within_denials([*answers, *further], stored)],
@@ -69,7 +69,7 @@ def align_under(model: Model, stored: Sequence[Row], *, all_pairs: bool = False)
     for pair in kept:
         if (
             pair.reviewed
-            or pair.subject not in brief
+            or pair.subject not in answers_only
             or pair.subject not in found
             or (pair.subject, pair.object) in written
         ):

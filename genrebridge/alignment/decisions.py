@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from genrebridge.alignment.formats.formats import read_alignment
 from genrebridge.alignment.formats.pairs import (
     Alignment,
     NoMatch,
@@ -15,6 +14,7 @@ from genrebridge.alignment.formats.pairs import (
     by_hand,
     is_accepted,
 )
+from genrebridge.alignment.formats.reading import read_alignment
 from genrebridge.alignment.formats.records import as_remark
 from genrebridge.alignment.lost_marks import LostMarks
 from genrebridge.alignment.naming import vocabulary_prefixes
@@ -96,7 +96,7 @@ def read_review(
     rows, remarks = _with_marks(found.rows, model, resolver), list(found.remarks)
     backwards = any(map(resolver.runs_backwards, rows))
     stated: list[Row] = []
-    swept: list[Row] = []  # proposals that only `accept_all` makes decisions, so they give way to the rest
+    accepted_in_bulk: list[Row] = []  # proposals, under `accept_all`. They give way to the rest
     untouched: list[Row] = []
     replaced: list[Pair] = []
     errors: list[InputError] = []
@@ -113,7 +113,7 @@ def read_review(
             except InputError as error:
                 errors.append(error)
                 continue
-            (swept if _is_proposal(row) else stated).extend(resolved)
+            (accepted_in_bulk if _is_proposal(row) else stated).extend(resolved)
             replaced += _replaced_proposals(row, resolved, model)
     if errors and not skip_unknown:
         more = f" ({len(errors) - 1:,} more rows name unknown tags)" if errors[1:] else ""
@@ -126,7 +126,8 @@ def read_review(
     standing = {(row.subject, row.proposed_object) for row in untouched}
     rejections = [by_hand(row) for row in replaced if (row.subject, row.object) not in standing]
     decisions = (
-        replace(row, reviewed=True, items=None) for row in overruled(overruled(rejections, swept), stated)
+        replace(row, reviewed=True, items=None)
+        for row in overruled(overruled(rejections, accepted_in_bulk), stated)
     )
     return Review(
         tuple(dict.fromkeys(decisions)),

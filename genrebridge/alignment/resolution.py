@@ -202,7 +202,7 @@ class RowResolver:
         text = row.subject_label or local_name(iri)
         matches = self._model.resolver.resolve(text, system)
         if path[1:][-1:] == [text] and all(tag.is_unlisted for tag, _ in matches):
-            matches = [(unlisted_tag(system or "", path), 1.0)]  # it is added where it stood
+            matches = ((unlisted_tag(system or "", path), 1.0),)  # it is added where it stood
         tags = [tag for tag, _ in matches]
         if round(sum(weight for _, weight in matches), 6) != 1:
             if not row.as_typed and not iri:

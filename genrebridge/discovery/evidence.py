@@ -8,8 +8,9 @@ import numpy as np
 from genrebridge.bridge import Bridge
 from genrebridge.discovery.arrays import Rows
 from genrebridge.discovery.gathering import Gatherer
-from genrebridge.discovery.inputs.catalogue import Catalogue, Labels
+from genrebridge.discovery.inputs.catalogue import Catalogue
 from genrebridge.discovery.inputs.frames import FrameSource
+from genrebridge.discovery.inputs.labels import Labels
 from genrebridge.discovery.linking import LabelLinker
 from genrebridge.discovery.sources.base import Source, Training
 from genrebridge.errors import InputError
@@ -108,8 +109,8 @@ def _check_names(scores: Collection[str], skip: Collection[str]) -> None:
 
 
 def _gaps(catalogue: Catalogue, labels: Labels, sources: Sequence[Source]) -> Iterator[str]:
-    if labels.strangers:
-        yield f"Labels of items that {catalogue.name} lacks are not used: {listed(labels.strangers, 3)}"
+    if labels.unknown_items:
+        yield f"Labels of items that {catalogue.name} lacks are not used: {listed(labels.unknown_items, 3)}"
     is_covered = np.array([source.unit_of_item >= 0 for source in sources])
     for source, covered in zip(sources, is_covered, strict=True):
         if not covered[labels.labelled].any():

@@ -17,11 +17,12 @@ from genrebridge.mapper.paper_anchoring import PaperAnchorer
 from genrebridge.mapper.paths import Paths
 from genrebridge.mapper.pivot_graph import PivotGraph
 from genrebridge.mapper.reading.reader import Reader
+from genrebridge.ontology.editions import read_tags
 from genrebridge.ontology.namespaces import VOCABULARY
 from genrebridge.ontology.parameters import Parameters
 from genrebridge.ontology.settings import Settings
 from genrebridge.ontology.store import Graph
-from genrebridge.ontology.tags import Tag, ancestors, parents_first, read_tags, unlisted_lineage
+from genrebridge.ontology.tags import Tag, ancestors, parents_first, unlisted_lineage
 
 _MOST_SIBLINGS = 200  # that are asked what an ambiguous tag means
 

@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
+from genrebridge.ontology.editions import read_editions
 from genrebridge.ontology.history import History
 from genrebridge.ontology.namespaces import VOCABULARY, path_in, slug, tag_iri, vocabulary_iri
 from genrebridge.ontology.settings import Settings
 from genrebridge.ontology.store import Graph
-from genrebridge.ontology.tags import Tag, ancestors, read_editions
+from genrebridge.ontology.tags import Tag, ancestors
 from genrebridge.tables.entry import Entry, EntryKey
 from genrebridge.tables.outlines.rows import whole
 

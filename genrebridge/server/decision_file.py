@@ -10,8 +10,8 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock
 
 from genrebridge.alignment.decisions import read_review
-from genrebridge.alignment.formats.formats import read_alignment
 from genrebridge.alignment.formats.pairs import Alignment, Entry, NoMatch, Row
+from genrebridge.alignment.formats.reading import read_alignment
 from genrebridge.alignment.formats.sssom_writer import sssom_text
 from genrebridge.alignment.formats.terms import NO_TERM
 from genrebridge.alignment.naming import set_metadata

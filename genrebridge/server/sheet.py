@@ -62,9 +62,9 @@ class Sheet:
         """Tags with a decision to look at again, then the open ones by what a decision gains, then the settled."""
         saved, model = self.snapshot.base.saved, self.snapshot.bridge.model
         is_as_saved = not self.snapshot.filed.entries
-        paying = (row.tag for row in (saved.order if is_as_saved else ReviewOrder(model, saved.counts)).rows)
+        by_gain = (row.tag for row in (saved.order if is_as_saved else ReviewOrder(model, saved.counts)).rows)
         doubted = (iri for iri, rows in self.rows.items() if any(row.another_look for row in rows))
-        iris = (*doubted, *(listed_iri(tag) if tag.is_unlisted else tag.iri for tag in paying), *self.rows)
+        iris = (*doubted, *(listed_iri(tag) if tag.is_unlisted else tag.iri for tag in by_gain), *self.rows)
         return [iri for iri in dict.fromkeys(iris) if iri in self.rows]
 
     def _head_rows(self) -> Iterator[ReviewRow]:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from genrebridge.ontology.tags import Edition, Tag
+from genrebridge.ontology.editions import Edition
+from genrebridge.ontology.tags import Tag
 from genrebridge.versions.succession import Succession
 
 # In the order in which they are listed.

@@ -7,10 +7,11 @@ from functools import cached_property
 
 from genrebridge.alignment.formats.pairs import Row
 from genrebridge.mapper.knowledge import Knowledge
+from genrebridge.ontology.editions import Edition, read_editions
 from genrebridge.ontology.namespaces import BASE, VOCABULARY
 from genrebridge.ontology.settings import Settings
 from genrebridge.ontology.store import Graph
-from genrebridge.ontology.tags import Edition, Tag, label_path, read_editions
+from genrebridge.ontology.tags import Tag, label_path
 from genrebridge.tables.outlines.rows import whole
 
 _BLANK = BASE + ".well-known/"

@@ -8,8 +8,8 @@ import rdflib
 from rdflib import SKOS, URIRef
 
 from genrebridge import Bridge
-from genrebridge.alignment.formats.formats import read_alignment
 from genrebridge.alignment.formats.pairs import Pair, Relation
+from genrebridge.alignment.formats.reading import read_alignment
 from genrebridge.alignment.formats.statements import row_triple
 from tests.checkers import hermit, skos_violations, sssom_py_triples
 

@@ -3,8 +3,9 @@ import polars as pl
 import pytest
 
 from genrebridge.discovery.evidence import Evidence
-from genrebridge.discovery.inputs.catalogue import Catalogue, Labels
+from genrebridge.discovery.inputs.catalogue import Catalogue
 from genrebridge.discovery.inputs.frames import read_frames
+from genrebridge.discovery.inputs.labels import Labels
 from genrebridge.discovery.inputs.tables import (
     read_documents,
     read_features,
@@ -34,7 +35,7 @@ def test_labels(catalogue):
     ]
     table = pl.DataFrame(rows, ["item", "tag", "category"], orient="row")
     labels = Labels.read(table, catalogue)
-    assert (labels.tags, labels.categories, labels.strangers) == (("NA", "rock"), (None, "genre"), ("9",))
+    assert (labels.tags, labels.categories, labels.unknown_items) == (("NA", "rock"), (None, "genre"), ("9",))
     assert labels.truth.astype(int).tolist() == [[1, 1], [0, 0], [0, 1], [0, 0]]
     assert labels.labelled.tolist() == [0, 2]
 

@@ -5,8 +5,8 @@ import pytest
 
 from genrebridge import Bridge
 from genrebridge.alignment import decisions as interchange
-from genrebridge.alignment.formats.formats import read_alignment
 from genrebridge.alignment.formats.pairs import Pair, Relation
+from genrebridge.alignment.formats.reading import read_alignment
 from genrebridge.errors import InputError
 from genrebridge.export.exporting import export
 from genrebridge.server import create_app

@@ -11,7 +11,7 @@ from itertools import product
 import pytest
 import requests
 
-from genrebridge.alignment.formats.formats import read_alignment
+from genrebridge.alignment.formats.reading import read_alignment
 from tests.server.vocabularies import decide, translated
 
 

@@ -5,8 +5,8 @@ import json
 import openpyxl
 import pytest
 
-from genrebridge.alignment.formats.formats import read_alignment
 from genrebridge.alignment.formats.pairs import NoMatch, Relation
+from genrebridge.alignment.formats.reading import read_alignment
 from genrebridge.alignment.formats.writing import alignment_bytes
 from genrebridge.errors import InputError
 

@@ -5,8 +5,8 @@ import rdflib
 from pyoxigraph import Triple
 from rdflib import OWL, RDFS, SKOS, URIRef
 
-from genrebridge.alignment.formats.formats import read_alignment
 from genrebridge.alignment.formats.pairs import Alignment, Pair, Relation
+from genrebridge.alignment.formats.reading import read_alignment
 from genrebridge.alignment.formats.statements import describe, reified, reified_entries, row_triple
 from genrebridge.alignment.formats.writing import FORMATS, alignment_bytes
 from tests.checkers import hermit, sssom_py_triples

@@ -1,6 +1,6 @@
 """Review says what is saved, and loses nothing."""
 
-from genrebridge.alignment.formats.formats import read_alignment
+from genrebridge.alignment.formats.reading import read_alignment
 from genrebridge.server import Access
 from tests.server.page.driving import (
     add_pair,

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from genrebridge import Bridge
-from genrebridge.alignment.formats.formats import read_alignment
+from genrebridge.alignment.formats.reading import read_alignment
 from tests.server.page.driving import expect, held_back, open_view, press, row_of
 from tests.server.vocabularies import MARKUP
 
