@@ -47,16 +47,22 @@ def _guarded(column: pl.Series, format: str) -> pl.Series:
     return ("'" + text).zip_with(risky, text).alias(column.name)
 
 
+def _json_lines(batch: pl.DataFrame) -> str:
+    """JSON has no bytes, so a column that holds any becomes text."""
+    columns = [as_text(column) if "Binary" in str(column.dtype) else column for column in batch]
+    return pl.DataFrame(columns).write_ndjson()
+
+
 def _write_json_lines(batches: Batches, stream: BinaryIO) -> None:
     for batch in batches:
-        stream.write(batch.write_ndjson().encode())
+        stream.write(_json_lines(batch).encode())
 
 
 def _write_json(batches: Batches, stream: BinaryIO) -> None:
     opening = "["
     for batch in batches:
         if batch.height:
-            stream.write((opening + batch.write_ndjson()[:-1].replace("\n", ",\n")).encode())
+            stream.write((opening + _json_lines(batch)[:-1].replace("\n", ",\n")).encode())
             opening = ",\n"
     stream.write(b"[]\n" if opening == "[" else b"]\n")
 

@@ -19,14 +19,18 @@ def cell_text(value: object) -> str | None:
         return None if math.isnan(value) else repr(float(value)).removesuffix(".0")
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, bytes):  # as some databases write text to Parquet
+        return value.decode(errors="backslashreplace")
     if isinstance(value, Iterable):
         parts = value if isinstance(value, dict) else list(value)
-        return json.dumps(parts, ensure_ascii=False, default=str)
+        return json.dumps(parts, ensure_ascii=False, default=cell_text)
     return str(value)
 
 
 def as_text(column: pl.Series) -> pl.Series:
     """A column of any type as text, spelled as `cell_text` spells it."""
+    if isinstance(column.dtype, pl.BaseExtension):
+        column = column.ext.storage()
     if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Duration, pl.Binary):
         return pl.Series(column.name, map(cell_text, column.to_list()), pl.String)
     if column.dtype.is_float():  # pandas holds whole-number ids as floats where one is missing

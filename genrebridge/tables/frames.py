@@ -1,6 +1,7 @@
 """Tables that are already in memory: Polars, pandas and Arrow frames, and lists of records."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 import polars as pl
@@ -55,9 +56,11 @@ def _from_pandas(frame: Any) -> pl.DataFrame:
 
 def _from_pandas_column(column: Any) -> pl.Series:
     if column.dtype != object:
-        try:
-            return pl.Series(pl.from_pandas(column))
-        except ImportError:  # pyarrow is optional for pandas
-            pass
+        with suppress(ImportError, NotImplementedError):  # pyarrow is optional, and lacks some types
+            if not isinstance((typed := pl.Series(pl.from_pandas(column))).dtype, pl.BaseExtension):
+                return typed
     cells = column.to_numpy(dtype=object, na_value=None)
-    return pl.Series(values=[cell_text(cell) for cell in cells], dtype=pl.String)
+    try:
+        return pl.Series(values=[cell_text(cell) for cell in cells], dtype=pl.String)
+    except UnicodeError as error:
+        raise InputError(f"the column {column.name!r} holds text that is not valid Unicode") from error
