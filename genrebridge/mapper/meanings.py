@@ -95,7 +95,8 @@ class TermMeanings:
     def _narrower(self, senses: Sequence[str], part: Part) -> tuple[str, ...]:
         """The subgenres of any of the senses that the part names with it."""
         subgenres, above = self._names.subgenres, self._paths.above
-        keys = (part.key, *(self._names.of_form[part.genre].genres[:1] if part.roles == Role.GENRE else ()))
+        is_genre = part.roles & ~Role.PLACE == Role.GENRE
+        keys = (part.key, *(self._names.of_form[part.genre].genres[:1] if is_genre else ()))
         found = (
             each
             for sense in senses

@@ -43,7 +43,9 @@ def study_pivot(nquads: bytes, lexicon_members: Members, mapping: str) -> Knowle
     rank = {kind: position for position, kind in enumerate(_LINKS)}
     names.sort(key=lambda name: (rank[name.kind], name.label.value, name.concept.value))
     own, foreign = _by_language(names, labels, lexicon)
-    forms = lexicon.add_genres(dict.fromkeys(name.label.value for name in own))
+    forms = lexicon.add_genres(
+        dict.fromkeys(name.label.value for name in own), _needing_fillers(own, labels, lexicon)
+    )
     splitter = Splitter.seed((basic_words(name.label.value) for name in own), lexicon.fillers)
 
     if mapping == "paper":
@@ -112,6 +114,17 @@ def _by_language(
         else:
             foreign.append(ForeignLabel(text, language, " ".join(joined_words(without_brackets(main)[0]))))
     return own, foreign
+
+
+def _needing_fillers(names: Iterable[_Name], labels: Mapping[str, str], lexicon: Lexicon) -> set[str]:
+    """The names that would be another genre's main label without them: `classical era`."""
+    owners = {basic_words(label): concept for concept, label in labels.items()}
+    return {
+        label.value
+        for concept, label, kind in names
+        if kind != skos.hiddenLabel
+        and owners.get(lexicon.bare(basic_words(label.value)), concept.value) != concept.value
+    }
 
 
 def _ending(name: str, lexicon: Lexicon) -> tuple[str, str]:

@@ -114,7 +114,9 @@ def dictionary_tables(
         bare = [word for word in words if word not in fillers.get(code, ())]
         entries = [("phrases", "".join(words))]
         # `klassische Musik` gives `klassische`, but `alte Musik` does not make `alte` early music.
-        if len(bare) > 1 or (bare and not is_exact and not english.endswith(" music")):
+        # What is left of `música del món` is too short to be only that.
+        is_word = len(bare) == 1 and (len(bare[0]) >= _SHORTEST_ROOT or not bare[0].isascii())
+        if len(bare) > 1 or (is_word and not is_exact and not english.endswith(" music")):
             entries.append(("phrases", "".join(bare)))
             words = tuple(bare)
         if len(words) == 1 and not is_exact:

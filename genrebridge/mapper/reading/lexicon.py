@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import filterfalse
@@ -40,8 +40,11 @@ class Lexicon:
             spelling, known = table.get(key, (" ".join(basic_words(usual)), 0))
             table[key] = spelling, known | roles
 
-    def add_genres(self, names: Iterable[str]) -> dict[str, str]:
-        """Learn these names, the most important first, after all words. Gives the form of each."""
+    def add_genres(self, names: Iterable[str], whole: Set[str] = frozenset()) -> dict[str, str]:
+        """Learn these names, the most important first, after all words. Gives the form of each.
+
+        Those in `whole` keep their fillers.
+        """
         spelled = {name: basic_words(without_brackets(name)[0]) or basic_words(name) for name in names}
         bare = {name: self.bare(words) for name, words in spelled.items()}
         endings = Counter(words[-1] for words in set(bare.values()) if len(words) > 1)
@@ -49,7 +52,7 @@ class Lexicon:
         forms: dict[str, str] = {}
         for name, words in bare.items():
             # `early music` needs both its words, though `house music` does not.
-            if len(words) == 1 and self._has_other_use(words[0], endings[words[0]]):
+            if name in whole or (len(words) == 1 and self._has_other_use(words[0], endings[words[0]])):
                 words = bare[name] = spelled[name]
             if words:
                 form = self.genres.get("".join(words)) or form_of(words)
