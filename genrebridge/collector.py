@@ -5,6 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 
+def collect_rarely() -> None:
+    """For a process of our own, whose work makes many small objects and hardly a cycle."""
+    gc.set_threshold(1_000_000)
+
+
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """For work that makes many small objects and no cycles."""

@@ -9,13 +9,15 @@ import signal
 import sys
 from importlib.util import LazyLoader, find_spec, module_from_spec
 
+from genrebridge.collector import collect_rarely
+
 _WITH_SMALL_PRODUCTS = ("translate", "build", "explain", "retag", "export", "query", "rebuild", "diff")
 _UNUSED_BY_NUMPY = ("f2py", "testing", "polynomial")
 
 
 def set_up_process(command: str) -> None:
-    gc.set_threshold(1_000_000)  # a build makes many small objects and no cycles
-    atexit.register(gc.freeze)  # and the last collection would only delay the exit
+    collect_rarely()
+    atexit.register(gc.freeze)  # the last collection would only delay the exit
     # Typer checks options with pydantic, which would search every installed package for plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     os.environ.setdefault("PYTHONSAFEPATH", "1")  # or a worker process would import from the user's folder

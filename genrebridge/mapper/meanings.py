@@ -72,9 +72,11 @@ class TermMeanings:
             )
         seconds = seconds or (self._genre_of_word(others[0]) if len(others) == 1 else ())
         # A hint of tradition says less than a place does, and an instrument more: `Andean traditions`, `Japanese koto`.
-        is_regional = places and not term.roles & Role.DESCRIPTOR and self._music_of(places, Role.FILLER)
-        is_regional = is_regional and all(
-            each in self._traditional or self.is_regional(each) for each in seconds
+        is_regional = (
+            places
+            and not term.roles & Role.DESCRIPTOR
+            and self._music_of(places, Role.FILLER)
+            and all(each in self._traditional or self.is_regional(each) for each in seconds)
         )
         if seconds and not is_regional and not term.roles & Role.SUBJECT:
             return Meaning(term, Rule.HINT, seconds[:1], False, conditions, places)

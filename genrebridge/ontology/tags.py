@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from genrebridge.ontology.languages import language_tag
@@ -68,8 +69,11 @@ class Tag:
                 return min(near, key=lambda label: (label.language != code, label)).text
         return self.label
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Tag, _FIELDS(self)  # several times as fast as a dataclass's own way
+
     def to_json(self) -> list[Any]:
-        return [getattr(self, name) for name in self.__slots__]
+        return list(_FIELDS(self))
 
     @classmethod
     def from_json(cls, row: list[Any]) -> "Tag":
@@ -86,6 +90,9 @@ class Tag:
             tuple(map(tuple, links)),
             tuple(former),
         )
+
+
+_FIELDS = attrgetter(*Tag.__slots__)
 
 
 def unlisted_tag(system: str, path: Sequence[str]) -> Tag:

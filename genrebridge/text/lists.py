@@ -54,7 +54,7 @@ def ends_a_name(item: str) -> bool:
 
 
 def has_marks(text: str, marks: Marks) -> bool:
-    return bool(marks and _pattern(marks).search(text)) and len(_spans(text, marks)) > 1
+    return len(_spans(text, marks)) > 1
 
 
 def split_once(text: str, ladder: Sequence[Marks], is_name: Callable[[str], bool]) -> list[Item]:
@@ -88,13 +88,18 @@ def without_brackets(text: str) -> tuple[str, list[str]]:
 
 
 @cache
-def _pattern(marks: Marks) -> re.Pattern[str]:
-    return re.compile(f"{_BRACKETS}|({'|'.join(map(re.escape, marks))})")
+def _patterns(marks: Marks) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """Any of the marks, which is quick to rule out; and a mark or else a pair of brackets."""
+    any_mark = "|".join(map(re.escape, marks)) or "(?!)"
+    return re.compile(any_mark), re.compile(f"{_BRACKETS}|({any_mark})")
 
 
 def _spans(text: str, marks: Marks) -> list[tuple[int, int]]:
+    anywhere, outside_brackets = _patterns(marks)
+    if not anywhere.search(text):
+        return [(0, len(text))]
     spans, start = [], 0
-    for match in _pattern(marks).finditer(text) if marks else ():
+    for match in outside_brackets.finditer(text):
         if match[1]:
             spans.append((start, match.start()))
             start = match.end()

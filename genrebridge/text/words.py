@@ -15,9 +15,7 @@ LAST_FEW = 1 << 13  # a text is looked at in several steps, a block of texts at 
 # Latin, Greek and Cyrillic accents, and the optional vowel signs of Hebrew and Arabic.
 _ACCENTS = dict.fromkeys([*range(0x300, 0x370), *range(0x5B0, 0x5BE), *range(0x64B, 0x656), 0x640])
 _LETTERS = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"})
-_LETTERS |= str.maketrans(
-    "\u06cc\u06a9", "\u064a\u0643"
-)  # Persian yeh and kaf, which keyboards mix with Arabic's
+_LETTERS |= {0x6CC: "\u064a", 0x6A9: "\u0643"}  # keyboards mix Persian's yeh and kaf with Arabic's
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘`´ʻʼ", "'"))
 _POSSESSIVE = re.compile(r"(?<=\w)'s\b")
 _ENTITY = re.compile(r"&#?\w+;")

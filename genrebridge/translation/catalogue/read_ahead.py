@@ -12,7 +12,7 @@ from multiprocessing import parent_process
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 
-from genrebridge.collector import collector_paused
+from genrebridge.collector import collect_rarely, collector_paused
 from genrebridge.model.model import Model
 from genrebridge.translation.tag_book import Lookup, TagBook, Text
 
@@ -20,7 +20,7 @@ BLOCK = 1 << 10  # texts
 _TEXTS_FOR_A_PROCESS = 1 << 13  # fewer are read before it has started
 _MOST_PROCESSES = 7  # each holds a copy of the model
 _IDLE = 20  # seconds, after which a process ends, even if this one was killed
-_QUEUED, _AHEAD = 2, 6  # blocks for each process: sent to it, and read before they are needed
+_QUEUED, _AHEAD = 2, 5  # blocks for each process: sent to it, and read before they are needed
 
 
 def processes_for(model: Model, texts: int, cores: int) -> int:
@@ -44,9 +44,7 @@ class ReadAhead(ExitStack):
         self._book, self._processes = book, processes
         self._job = Path(self.enter_context(TemporaryDirectory(prefix="genrebridge-"))) / "job"
         self._job.write_bytes(pickle.dumps((model, book.for_assigning, with_rows)))
-        self._pool = ProcessPoolExecutor(
-            processes, timeout=_IDLE, initializer=_leave_interrupts_to_the_parent
-        )
+        self._pool = ProcessPoolExecutor(processes, timeout=_IDLE, initializer=_start_process)
         self.callback(self._pool.shutdown, kill_workers=True)
 
     def read(self, blocks: Iterator[Sequence[Text]]) -> Iterator[list[Lookup]]:
@@ -72,8 +70,9 @@ class ReadAhead(ExitStack):
         return lookups
 
 
-def _leave_interrupts_to_the_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _start_process() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends this process
+    collect_rarely()
 
 
 @cache
@@ -84,6 +83,6 @@ def _opened(job: Path) -> tuple[TagBook, bool]:
 
 def _read(job: Path, texts: Sequence[Text]) -> Path:
     book, with_rows = _opened(job)
-    with collector_paused(), NamedTemporaryFile(dir=job.parent, delete=False) as file:
+    with NamedTemporaryFile(dir=job.parent, delete=False) as file:
         pickle.dump(book.handed_over(texts, with_rows=with_rows), file)
     return Path(file.name)
