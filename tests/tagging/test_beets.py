@@ -52,7 +52,7 @@ def beet(studio, tmp_path):
 
 def test_pretend_run_and_undo(beet):
     (beet.home / "corrections.csv").write_text("tag,target\nbebop,rock\n")
-    beet.configure(target="genres.txt", decisions="corrections.csv", min_confidence=0.9)
+    beet.configure(target="genres.txt", decisions="corrections.csv", min_confidence=0.96)
     beet("import", "-A", beet.home / "new")
     old = sorted(OLD.values())
     shown = beet("genrebridge", "--pretend")
