@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from genrebridge.alignment.aligning import align
 from genrebridge.alignment.formats.pairs import Pair, Relation
 from genrebridge.alignment.overruling import object_of
+from genrebridge.alignment.relations.proposals import propose
 from genrebridge.alignment.stored import with_only_decisions
 from genrebridge.model.model import Model
 from genrebridge.ontology.namespaces import local_name
@@ -19,6 +19,7 @@ class Rechecks:
     def __init__(self, old: Model, new: Model, successions: Successions, carried: Sequence[Carried]) -> None:
         self._models, self._successions = (old, new), successions
         self._judged = {(each.new.subject, object_of(each.new)) for each in carried}
+        self._subjects = [{each.old.subject for each in carried}, {each.new.subject for each in carried}]
 
     def about(self, decision: Carried) -> str:
         """Why a person should look at it again. It is empty if nothing that it rests on has changed."""
@@ -43,11 +44,14 @@ class Rechecks:
 
     @cached_property
     def _equivalents(self) -> list[dict[str, list[Pair]]]:
-        """For each bridge, the exact and close pairs that it would propose if nothing were decided."""
+        """For each bridge, the exact and close pairs that the decided tags would have with no decision."""
         found: list[dict[str, list[Pair]]] = []
-        for model in self._models:
+        for model, subjects in zip(self._models, self._subjects, strict=True):
             found.append(defaultdict(list))
-            for pair in align(with_only_decisions(model, ()), all_pairs=True).pairs:
+            undecided = with_only_decisions(model, ())
+            tags = undecided.anchored(tag for tag in model.derivation.sources if tag.iri in subjects)
+            proposed = (each for tag in tags for each in propose(undecided, [tag]))
+            for pair in (pair for each in proposed for pair in (*each.answers, *each.further)):
                 if pair.relation in (Relation.EXACT, Relation.CLOSE):
                     found[-1][pair.subject].append(pair)
         return found
