@@ -90,7 +90,7 @@ class Confidence:
         }
         if best.way not in (Way.SAME_NAME, Way.SAME_LINK, Way.SAME_SOUND, Way.WORD):
             found["unknown-word"] = bool(term.unknown)
-            if len(meaning.senses) > 1:
+            if len(meaning.senses) > 1 and (best.path or best.way is not Way.CARRIED):
                 found["ambiguous"] = len(set(map(self._placer.home, meaning.senses))) > 1
             is_weak = not head or bool(head.roles & (Role.SETTING if meaning.named else Role.DESCRIPTOR))
             found["weak-head"] = is_weak and meaning.rule not in (Rule.LINK, Rule.BROAD_LINK)
