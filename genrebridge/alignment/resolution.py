@@ -201,7 +201,7 @@ class RowResolver:
             raise InputError(f"no source vocabulary has the tag <{iri}>", [iri])
         text = row.subject_label or local_name(iri)
         matches = self._model.resolver.resolve(text, system)
-        if path[1:][-1:] == [text] and all(tag.is_unlisted for tag, _ in matches):
+        if len(path) > 1 and path[-1] == text and all(tag.is_unlisted for tag, _ in matches):
             matches = ((unlisted_tag(system or "", path), 1.0),)  # it is added where it stood
         tags = [tag for tag, _ in matches]
         if round(sum(weight for _, weight in matches), 6) != 1:

@@ -66,9 +66,9 @@ class Confidence:
         else:
             found["distance"], found["sideways"] = -log(min(best.strength, 1)), best.way not in _UPWARD
         if best.way in _UPWARD and best.way not in SAME:
-            genres = _genres_passed(best)
-            company = [home for genre in genres for home in self._homes_beside(genre, _COMPANY)]
-            kin = self._homes_beside(genres[-1], _KIN) if genres else []
+            passed = best.path.stops()[:-1] if best.path and best.way is not Way.CARRIED else []
+            company = [home for stop in passed for home in self._homes_beside(stop.end, _COMPANY)]
+            kin = self._homes_beside(passed[0].end, _KIN) if passed else []
             found["company"] = (len(company) - company.count(best.target)) / (len(company) + 1)
             found["kin"] = kin.count(best.target) / (len(kin) + 1)
             found["listed"] = len(self._derivation.anchored_targets[best.target].meanings) > 1
@@ -127,12 +127,3 @@ class Confidence:
             words = basic_words(self._derivation.targets[target].label)
             self._words[target] = frozenset(self._derivation.knowledge.lexicon.bare(words))
         return self._words[target]
-
-
-def _genres_passed(route: Route) -> list[str]:
-    """Those on the route's path before its end, back to the tag's own."""
-    genres, path = [], route.path.before if route.path and route.way is not Way.CARRIED else None
-    while path:
-        genres.append(path.end)
-        path = path.before
-    return genres

@@ -97,7 +97,7 @@ _FIELDS = attrgetter(*Tag.__slots__)
 
 def unlisted_tag(system: str, path: Sequence[str]) -> Tag:
     """A tag that no source vocabulary lists. Spellings that differ only in case and spaces have one IRI."""
-    iri = UNLISTED + (system and slug(system))
+    iri = UNLISTED + slug(system)
     for label in path:
         iri += "/" + slug(" ".join(label.lower().split()))
     parents = (iri.rpartition("/")[0],) if len(path) > 1 else ()

@@ -75,7 +75,7 @@ class LabelIndex(Generic[Thing]):
     def matches(self, text: str, tiers: int | None = None) -> Iterator[Found[Thing]]:
         """All that each key finds, the strictest key and the lowest rank first."""
         for tier, key in enumerate(self._keys[:tiers] if self._things else ()):
-            if ranks := (self._tables.get(tier) or self._table(tier)).get(key(text)):
+            if ranks := self._table(tier).get(key(text)):
                 for rank in sorted(set(ranks.values())):
                     yield Found([self._things[at] for at, own in ranks.items() if own == rank], tier, rank)
 

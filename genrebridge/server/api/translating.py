@@ -173,10 +173,9 @@ def _translate_batch(bridge: Bridge, batch: Batch) -> TranslatedBatch:
     if sum(map(len, by_system.values())) > 2 * MAX_BATCH:
         raise InputError(f"the batch has over {2 * MAX_BATCH:,} different tags: send it in parts")
     for system, texts in by_system.items():
-        for start in range(0, len(names := list(texts)), _TAGS_AT_ONCE):
-            bridge.translate(
-                names[start : start + _TAGS_AT_ONCE], system=system
-            )  # new tags are scored together
+        names = list(texts)
+        for start in range(0, len(names), _TAGS_AT_ONCE):  # new tags are scored together
+            bridge.translate(names[start : start + _TAGS_AT_ONCE], system=system)
     return TranslatedBatch([_translate(bridge, item.tags, batch, item.id) for item in batch.items])
 
 
