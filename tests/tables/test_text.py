@@ -57,7 +57,7 @@ def test_an_archive_that_grows_past_the_limit_is_refused(tmp_path, monkeypatch, 
     [
         (b"", "is empty"),
         (b" \r\n", "is empty"),
-        (gzip.compress(b""), "is empty"),
+        (gzip.compress(b"", mtime=0), "is empty"),
         (b"\x89PNG\0\0\x81", "not text"),
         (zipped(a="1", b="2"), "holds 2 files"),
     ],
