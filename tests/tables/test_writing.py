@@ -106,14 +106,9 @@ def test_a_workbook_keeps_text_like_its_own_markup_and_early_dates(tmp_path):
 @pytest.mark.parametrize(
     ("suffix", "rows"), [("xlsx", 1), ("xlsx", 5_000), ("parquet", 5_000), ("csv", 5_000)]
 )
-def test_a_full_disk_is_the_systems_error_and_spares_the_old_file(tmp_path, suffix, rows):
-    resource = pytest.importorskip("resource")
-    path, limits = tmp_path / f"x.{suffix}", resource.getrlimit(resource.RLIMIT_FSIZE)
+def test_a_full_disk_is_the_systems_error_and_spares_the_old_file(tmp_path, full_disk, suffix, rows):
+    path = tmp_path / f"x.{suffix}"
     path.write_text("old")
-    resource.setrlimit(resource.RLIMIT_FSIZE, (2_000, limits[1]))
-    try:
-        with pytest.raises(OSError, match="too large"):
-            write_table(pl.DataFrame({"n": range(rows)}), path)
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    with full_disk(2_000), pytest.raises(OSError, match="too large"):
+        write_table(pl.DataFrame({"n": range(rows)}), path)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

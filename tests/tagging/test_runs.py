@@ -3,7 +3,6 @@
 import errno
 import os
 import random
-import resource
 import subprocess
 import sys
 import zipfile
@@ -116,15 +115,11 @@ def test_undo_after_the_process_died(studio, library):
     assert set(genres(studio, library)) == {"hiphop"}
 
 
-def test_a_write_that_the_system_cuts_short_damages_nothing(studio, tmp_path, kind, contents):
+def test_a_write_that_the_system_cuts_short_damages_nothing(studio, tmp_path, kind, contents, full_disk):
     path = studio.record(tmp_path / kind, kind, "hiphop")
-    before, limits = contents(tmp_path), resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (path.stat().st_size + 10, limits[1]))
-    try:
-        with pytest.raises(OSError, match="too large"):
-            write_genres(path, StoredGenres(("x" * 20_000,)))
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    before = contents(tmp_path)
+    with full_disk(path.stat().st_size + 10), pytest.raises(OSError, match="too large"):
+        write_genres(path, StoredGenres(("x" * 20_000,)))
     assert contents(tmp_path) == before
 
 
