@@ -61,8 +61,20 @@ def running_virtuoso(folder, max_rows=1_000_000):
     """Run an empty server in `folder` that caps replies at `max_rows`. Skips where it is not installed."""
     if not shutil.which("virtuoso-t"):
         pytest.skip("Virtuoso is absent: install virtuoso-opensource-7-bin")
-    with socket.create_server(("127.0.0.1", 0)) as sql, socket.create_server(("127.0.0.1", 0)) as http:
-        sql_port, http_port = sql.getsockname()[1], http.getsockname()[1]
+    with _reserved_port() as sql_port, _reserved_port() as http_port:
+        yield from _serve(folder, sql_port, http_port, max_rows)
+
+
+@contextmanager
+def _reserved_port():
+    """A free port that the system gives to no other test. A server that names it can still listen on it."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]
+
+
+def _serve(folder, sql_port, http_port, max_rows):
     (folder / "virtuoso.ini").write_text(
         SETTINGS.format(folder=folder, sql_port=sql_port, http_port=http_port, max_rows=max_rows)
     )

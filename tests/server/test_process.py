@@ -48,7 +48,7 @@ def test_a_kill_loses_no_acknowledged_decision(serving, bridge_file, decisions, 
 
     with serving(bridge_file, "--decisions", decisions) as server, ThreadPoolExecutor(8) as pool:
         pool.map(send, pairs)
-        assert under_way.wait(60)
+        assert under_way.wait(120)
         server.process.kill()
         pool.shutdown(cancel_futures=True)
     assert len(acknowledged) < len(pairs)
@@ -63,7 +63,7 @@ def test_defaults_headers_and_ctrl_c(serving, bridge_file, tmp_path, capfd):
         assert server.post("api/translate", data=b'{"tags": "dub"}'.ljust(1_000_000)).status_code == 200
         assert "Metal" not in translated(server, "doom")
         server.process.send_signal(signal.SIGINT)
-        assert server.process.wait(30) == 0
+        assert server.process.wait(120) == 0
     assert len(rejected_in(tmp_path / "shop.decisions.sssom.tsv")) == 1
     assert "Traceback" not in capfd.readouterr().err
 

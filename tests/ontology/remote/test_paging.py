@@ -90,10 +90,12 @@ def test_a_failed_request_is_tried_again(server, pauses, fault):
 
 @pytest.mark.parametrize("as_date", [False, True])
 def test_retry_after_is_honoured(server, pauses, as_date):
-    value = format_datetime(datetime.now(UTC) + timedelta(seconds=90), usegmt=True) if as_date else "90"
+    start = datetime.now(UTC).replace(microsecond=0)
+    value = format_datetime(start + timedelta(seconds=90), usegmt=True) if as_date else "90"
     server.fault = once(lambda request, _: request.reply(status=429, headers={"Retry-After": value}))
     assert read(server.url) == EDGES
-    assert pauses == [pytest.approx(90, abs=10)]
+    (pause,) = pauses
+    assert 90 - (datetime.now(UTC) - start).total_seconds() <= pause <= 90
 
 
 def test_pauses_grow_and_end(server, pauses):

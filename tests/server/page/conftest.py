@@ -13,6 +13,8 @@ from tests.server.page.driving import PATIENCE, Site, playwright
 
 # Firefox's remote protocol cannot override these.
 AS_THEY_ARE = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
+# Review's rows all fit. The driver would scroll and click within one frame, while the table draws them anew.
+WINDOW = {"width": 1280, "height": 1200}
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +38,7 @@ def browser():
 def new_tab(browser):
     """A script error, or a request to anywhere but the server, fails the test."""
     faults = []
-    with browser.new_context(**AS_THEY_ARE) as context:
+    with browser.new_context(viewport=WINDOW, **AS_THEY_ARE) as context:
 
         def new_tab():
             page = context.new_page()

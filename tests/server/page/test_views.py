@@ -155,6 +155,9 @@ def test_labels_stay_text_and_every_view_fits_a_narrow_screen(page, shared_site)
     check("#review-rows .row")
     expect(page.locator("#review-details h3").first).to_have_text(MARKUP)
     open_view(page, "Query")
+    expect(
+        page.locator("#query-names").get_by_text("below", exact=True)
+    ).to_be_attached()  # they move the form
     page.get_by_label("SPARQL").fill(
         'SELECT ?label { [] skos:prefLabel ?label FILTER CONTAINS(?label, "<") }'
     )
