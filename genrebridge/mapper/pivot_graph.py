@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from scipy import sparse
 
 PARENTHOOD = ("subgenre", "second-parent", "fusion", "head")  # an origin is influence, not parenthood
-EDGE_KINDS = (*PARENTHOOD, "origin", "related", "neighbour", "distant-neighbour", "stands-for")
+FILING = ("often-filed", "sometimes-filed")
+EDGE_KINDS = (*PARENTHOOD, "origin", "related", "neighbour", "distant-neighbour", "stands-for", *FILING)
 
 
 @dataclass(frozen=True, eq=False)

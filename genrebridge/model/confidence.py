@@ -1,11 +1,14 @@
 """The chance that a person would accept an answer: a logistic model of a few named features."""
 
 from collections.abc import Mapping, Sequence
-from math import exp, log
+from functools import lru_cache
+from math import exp, log, log1p
 from operator import mul
 
 from genrebridge.mapper.anchored import Meaning, Rule
 from genrebridge.mapper.derivation import Derivation
+from genrebridge.mapper.paths import Path
+from genrebridge.mapper.pivot_graph import FILING
 from genrebridge.mapper.placing import Placer
 from genrebridge.mapper.reading.terms import Change, Role
 from genrebridge.mapper.routes import SAME, Placement, Route, Way
@@ -24,6 +27,10 @@ FEATURES = {
     "rival": "The runner-up's share of the best strength, squared, unless it is merely broader.",
     "company": "The share of the related genres along the path that go to other target tags.",
     "kin": "The share of the genre's own origins and related genres that go to this target tag.",
+    "often-elsewhere": "The logarithm of 1 + the number of other target tags that it is often filed under.",
+    "sometimes-elsewhere": "The same, for those that it is sometimes filed under.",
+    "broader-too": "The target also has a tag above this broader one, which people may choose instead.",
+    "has-home": "The graph knows which place the genre comes from.",
     "listed": "The target tag is broader, and lists several genres.",
     "modified": "It is broader, and other words narrow the head in a way that the graph does not know.",
     "translated": "Words were translated, and make no one name.",
@@ -37,6 +44,7 @@ _COMPANY = ("related", "neighbour", "distant-neighbour")
 _KIN = ("origin", "related")
 _NEARLY_AS_NEAR = 0.999
 _MOST_LOGIT = 30
+_REMEMBERED = 1 << 13
 
 
 class Confidence:
@@ -44,6 +52,7 @@ class Confidence:
         self._derivation, self._placer, self._paths = derivation, placer, derivation.paths
         self._coefficients: Mapping[str, float] = derivation.parameters.numbers("confidence")
         self._homes: dict[tuple[str, tuple[str, ...]], list[int]] = {}
+        self._of_path = lru_cache(_REMEMBERED)(self._features_of_path)
         self._words: dict[int, frozenset[str]] = {}
 
     def of(self, placement: Placement) -> float:
@@ -66,12 +75,16 @@ class Confidence:
         else:
             found["distance"], found["sideways"] = -log(min(best.strength, 1)), best.way not in _UPWARD
         if best.way in _UPWARD and best.way not in SAME:
-            passed = best.path.stops()[:-1] if best.path and best.way is not Way.CARRIED else []
-            company = [home for stop in passed for home in self._homes_beside(stop.end, _COMPANY)]
-            kin = self._homes_beside(passed[0].end, _KIN) if passed else []
-            found["company"] = (len(company) - company.count(best.target)) / (len(company) + 1)
-            found["kin"] = kin.count(best.target) / (len(kin) + 1)
             found["listed"] = len(self._derivation.anchored_targets[best.target].meanings) > 1
+            if best.path and best.way is not Way.CARRIED:
+                found |= self._of_path(best.path, best.target)
+        if best.way is Way.BROADER and best.path:
+            above = self._paths.above(best.path.end)
+            found["broader-too"] = any(
+                way is Way.BROADER and path and path.end in above and path.end != best.path.end
+                for _, _, way, path, *_ in routes[1:]
+            )
+            found["has-home"] = sense in self._derivation.knowledge.places.of_genre
         if len(routes) > 1 and (rival := self._rival(routes)):
             found["rival"] = min(rival.strength / best.strength, 1) ** 2
         if not meaning:
@@ -79,6 +92,22 @@ class Confidence:
         found |= self._of_reading(meaning, best)
         if found.get("ambiguous") and sense != meaning.senses[0] and best.path and best.path.steps:
             found["guessed"] = True
+        return found
+
+    def _features_of_path(self, path: Path, target: int) -> dict[str, float]:
+        """What the genres on the way up say of the target tag. The lowest that is filed elsewhere speaks for all."""
+        if not (passed := [stop.end for stop in path.stops()[:-1]]):
+            return {}
+        company = [home for genre in passed for home in self._homes_beside(genre, _COMPANY)]
+        kin = self._homes_beside(passed[0], _KIN)
+        found = {
+            "company": (len(company) - company.count(target)) / (len(company) + 1),
+            "kin": kin.count(target) / (len(kin) + 1),
+        }
+        filed = (genre for genre in passed if any(kind in FILING for _, kind, _ in self._paths.steps(genre)))
+        if genre := next(filed, None):
+            for name, kind in zip(("often-elsewhere", "sometimes-elsewhere"), FILING, strict=True):
+                found[name] = log1p(len(set(self._homes_beside(genre, (kind,))) - {target}))
         return found
 
     def _of_reading(self, meaning: Meaning, best: Route) -> dict[str, float]:

@@ -26,6 +26,8 @@ _STEPS = {
     "origin": "has its origin in",
     "neighbour": "shelved beside",
     "distant-neighbour": "shelved near",
+    "often-filed": "often filed under",
+    "sometimes-filed": "sometimes filed under",
     "within": "within",
 }
 _MOST_SHOWN = 5

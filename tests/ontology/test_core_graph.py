@@ -35,6 +35,8 @@ EDGES = {
     "gb:mainParent": {"gg"},
     "gb:neighbour": {"gg"},
     "gb:distantNeighbour": {"gg"},
+    "gb:oftenFiledUnder": {"gg"},
+    "gb:sometimesFiledUnder": {"gg"},
     "gb:standsFor": {"gg"},
     "gb:evokes": {"gw"},
     "gb:place": {"gp"},
