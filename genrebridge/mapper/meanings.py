@@ -1,6 +1,8 @@
 """What a term means by its own words."""
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import or_
 
 from genrebridge.mapper.anchored import Meaning, Rule
 from genrebridge.mapper.knowledge import Knowledge
@@ -78,9 +80,11 @@ class TermMeanings:
             and self._music_of(places, Role.FILLER)
             and all(each in self._traditional or self.is_regional(each) for each in seconds)
         )
-        if seconds and not is_regional and not term.roles & Role.SUBJECT:
+        # `Movies` is a subject, but `music from the movies` is not.
+        is_subject = term.roles & Role.SUBJECT and not (term.roles & Role.FILLER and len(others) == 1)
+        if seconds and not is_regional and not is_subject:
             return Meaning(term, Rule.HINT, seconds[:1], False, conditions, places)
-        if places and (seconds or not term.unknown) and not term.roles & ~_BESIDE_A_PLACE:
+        if places and (seconds or not term.unknown) and _leaves_the_say_to_a_place(term):
             return Meaning(term, Rule.PLACE, self._music_of(places, term.roles), False, conditions, places)
         return Meaning(term, conditions=conditions, places=places)
 
@@ -150,3 +154,9 @@ class TermMeanings:
             if place in known.genres:
                 return (known.genres[place][0],)
         return self._world
+
+
+def _leaves_the_say_to_a_place(term: Term) -> bool:
+    """Whether no word is a mere descriptor or a subject. `popular` is a rating, but also a manner."""
+    roles = reduce(or_, (part.roles for part in term.others if not part.roles & Role.MANNER), 0)
+    return not roles & ~_BESIDE_A_PLACE

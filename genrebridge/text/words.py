@@ -16,6 +16,9 @@ LAST_FEW = 1 << 13  # a text is looked at in several steps, a block of texts at 
 _ACCENTS = dict.fromkeys([*range(0x300, 0x370), *range(0x5B0, 0x5BE), *range(0x64B, 0x656), 0x640])
 _LETTERS = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"})
 _LETTERS |= {0x6CC: "\u064a", 0x6A9: "\u0643"}  # keyboards mix Persian's yeh and kaf with Arabic's
+# A Latin letter typed for the Cyrillic one that it looks like, in a word with no other Latin letter.
+_LOOKALIKES = str.maketrans("aceiopxy", "асеіорху")
+_MOSTLY_CYRILLIC = re.compile(r"\b(?=\w*[aceiopxy])(?=\w*[а-џ])[aceiopxyа-џ]+\b")
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘`´ʻʼ", "'"))
 _POSSESSIVE = re.compile(r"(?<=\w)'s\b")
 _ENTITY = re.compile(r"&#?\w+;")
@@ -30,7 +33,7 @@ def unescaped(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """Text without case, accents, invisible characters or differences of Unicode form.
+    """Text without case, accents, invisible characters or differences of Unicode form or lookalike letters.
 
     >>> fold("Forró"), fold("ＲＯＣＫ"), fold("演歌")
     ('forro', 'rock', '演歌')
@@ -41,6 +44,7 @@ def fold(text: str) -> str:
     text = unicodedata.normalize(
         "NFKD", unicodedata.normalize("NFKD", text.translate(_APOSTROPHES)).casefold()
     ).translate(_ACCENTS)
+    text = _MOSTLY_CYRILLIC.sub(lambda word: word[0].translate(_LOOKALIKES), text)
     if not text.isprintable():
         text = "".join(char for char in text if unicodedata.category(char) != "Cf")
     return unicodedata.normalize("NFC", text.translate(_LETTERS).translate(_APOSTROPHES))

@@ -336,3 +336,12 @@ def test_id3v1_genres_reach_the_core_graph(id3v1, hierarchy, named):
         if tag not in linked and len(named.get(fold(label.value), ())) != 1
     }
     assert unplaced == {"Other", "Cult", "Revival", "Eclectic"}
+
+
+def test_no_genre_is_filed_elsewhere_under_its_own_main_parents(core):
+    main = dict(core("skos:broader")) | dict(core("gb:mainParent"))
+    line = nx.DiGraph(main.items())
+    filed = core("gb:oftenFiledUnder", "gb:sometimesFiledUnder")
+    assert len(filed) > 1000
+    assert repeated(filed) == []
+    assert [(a, b) for a, b in filed if a == b or (a in line and b in nx.descendants(line, a))] == []

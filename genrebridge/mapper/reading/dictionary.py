@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from genrebridge.text.english import is_everyday
 from genrebridge.text.sounds import Loanwords, rough_sound
 from genrebridge.text.spelling import NearWords, is_unspaced, romanised, script
-from genrebridge.text.words import basic_words, fold, spelled_in
+from genrebridge.text.words import Words, basic_words, fold, spelled_in
 
 _SHORTEST_STEM = 3
 _SHORTEST_ROOT, _LONGEST_ENDING = 5, 9
@@ -47,6 +47,15 @@ class Dictionary:
 
     def has(self, key: str) -> bool:
         return key in self._phrases
+
+    def as_spelled(self, words: Words, text: str) -> Words:
+        """The text's folded words. One keeps its accents where they make it another word: `indé`, and not `Inde`."""
+        accented = self._table("accented")
+        if accented.keys().isdisjoint(words):
+            return words
+        return tuple(
+            own if (own := spelled_in(text, word)) in accented.get(word, ()) else word for word in words
+        )
 
     def is_false_friend(self, word: str) -> bool:
         """Whether English has the word too, in another sense: `tale`, `barn`."""
@@ -109,8 +118,13 @@ def dictionary_tables(
         lambda: defaultdict(lambda: defaultdict(list))
     )
     stemmers: dict[str, set[str]] = defaultdict(set)
-    for text, language, english, is_exact in sorted(labels):
+    labels = sorted(labels)
+    accented = _other_words_by_accent(labels)
+    for text, language, english, is_exact in labels:
         code, words = language.partition("-")[0], basic_words(text)
+        if len(words) == 1 and text.lower() in accented.get(words[0], ()):
+            votes["phrases"][text.lower()][english].append(code)
+            continue
         bare = [word for word in words if word not in fillers.get(code, ())]
         entries = [("phrases", "".join(words))]
         # `klassische Musik` gives `klassische`, but `alte Musik` does not make `alte` early music.
@@ -136,11 +150,24 @@ def dictionary_tables(
         tables["romanised"].setdefault(name, name + _HEAD_LAST)
         sounds[name] = rough_sound(name)
     return tables | {
+        "accented": accented,
         "sounds": sounds,
         "respellings": {},
         "stemmers": {name: sorted(codes) for name, codes in stemmers.items()},
         "false-friends": {key: "" for key in tables["phrases"] if key.isascii() and is_everyday(key)},
     }
+
+
+def _other_words_by_accent(labels: Iterable[ForeignLabel]) -> dict[str, list[str]]:
+    """For each word without accents, the spellings with some that mean something else."""
+    meanings = defaultdict(set)
+    for label in labels:
+        meanings[label.text.lower()].add(label.english)
+    found = defaultdict(list)
+    for spelled, own in meanings.items():
+        if spelled.isalpha() and (plain := meanings.get(fold(spelled))) and plain.isdisjoint(own):
+            found[fold(spelled)].append(spelled)
+    return dict(found)
 
 
 def _merged(tables: Iterable[Table], *, adds_up: bool) -> Table:

@@ -41,7 +41,8 @@ class Phrases:
         whole = self._phrase(words)
         if whole and (whole.genre or not is_foreign):
             return Parsed((whole,))
-        is_foreign = is_foreign or not text.isascii()
+        if not text.isascii():
+            words, is_foreign = self._dictionary.as_spelled(words, text), True
         if not is_foreign and self._is_english(words):
             best, choices = Parsed(self.parts(words)), None
         else:
@@ -71,18 +72,21 @@ class Phrases:
         phrase, count = self._phrase, len(words)
         for start, end in _runs(count):
             if (part := phrase(words[start:end])) and AND not in (words[start], words[end - 1]):
-                if (
-                    start
-                    and self._is_place(words[end - 1])
-                    and self._lexicon.genre(words[start - 1 : end - 1])
-                ):
-                    continue  # `garage rock mexicano`
+                if start and self._yields_to_a_place(words, start, end):
+                    continue
                 return (
                     *(self.parts(words[:start]) if start else ()),
                     part,
                     *(self.parts(words[end:]) if end < count else ()),
                 )
         return tuple([phrase((word,)) or Part(word) for word in words])
+
+    def _yields_to_a_place(self, words: Words, start: int, end: int) -> bool:
+        """Whether a run takes a word that is better left to a place: `garage (rock mexicano)`, `Basque (Country folk)`."""
+        if self._is_place(words[end - 1]) and self._lexicon.genre(words[start - 1 : end - 1]):
+            return True
+        before = self._phrase(words[start - 1 : start + 1])
+        return bool(before and before.place) and not self._is_place(words[start])
 
     def _is_place(self, word: str) -> bool:
         meanings = (self._phrase(version.words) for version in self._meanings(word, True))
