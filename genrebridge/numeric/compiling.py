@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
+from zlib import crc32
 
 import numba
 from numba.core.caching import FunctionCache, NullCache
@@ -18,11 +19,16 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _PACKAGE = Path(__file__).parent.parent
 
 
-def kernel(function: _Function) -> _Function:
+def kernel(function: _Function, **options: Any) -> _Function:
     """Compile on first use, cache on disk where a folder is writable, and run without the GIL."""
-    compiled = _compiled(function, nogil=True)
+    compiled = _compiled(function, nogil=True, **options)
     compiled._cache = _Cache(function)
     return cast(_Function, compiled)
+
+
+def loop(function: _Function) -> _Function:
+    """A kernel that makes no array, and so counts no references. It compiles in a fraction of the time."""
+    return kernel(function, _nrt=False)
 
 
 def inline(function: _Function) -> _Function:
@@ -48,20 +54,21 @@ class _Cache(NullCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         with suppress(OSError):
-            if (code := self._on_disk().load_overload(signature, context)) is not None:
+            if (code := self._on_disk(signature).load_overload(signature, context)) is not None:
                 return code
         _say_why_it_is_slow()
         return None
 
     def save_overload(self, signature: Any, code: Any) -> None:
         with suppress(OSError):
-            self._on_disk().save_overload(signature, code)
+            self._on_disk(signature).save_overload(signature, code)
 
-    def _on_disk(self) -> Any:
+    def _on_disk(self, signature: Any) -> Any:
+        """A folder for each signature: numba numbers its files, and two processes could take one number."""
         if (folder := _kernel_folder()) is None:
             return NullCache()
         config: Any = numba.config
-        theirs, config.CACHE_DIR = config.CACHE_DIR, str(folder)
+        theirs, config.CACHE_DIR = config.CACHE_DIR, str(folder / f"{crc32(str(signature).encode()):08x}")
         try:
             return FunctionCache(self._function)
         finally:

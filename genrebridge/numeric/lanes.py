@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
-from genrebridge.numeric.compiling import inline, kernel
+from genrebridge.numeric.compiling import inline, loop
 
 WIDTH = 16
 TINY = 1e-30  # keeps a divisor above 0
@@ -43,13 +43,17 @@ def _vector(context: Any, builder: Any, value: Any, kind: Any) -> Any:
     return builder.shuffle_vector(first, first, _INTEGERS(None))
 
 
-def _elementwise(emit: Callable[..., Any]) -> Any:
-    """A function of up to four lanes or numbers, from the instructions that `emit` writes."""
-
+def _generator(emit: Callable[..., Any]) -> Callable[..., Any]:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         pairs = zip(values, signature.args, strict=True)
         return emit(builder, *(_vector(context, builder, value, kind) for value, kind in pairs))
 
+    return generate
+
+
+def _elementwise(emit: Callable[..., Any]) -> Any:
+    """A function of up to four lanes or numbers, from the instructions that `emit` writes."""
+    generate = _generator(emit)
     typers = {
         1: lambda typing, a: (_LANES(a), generate),
         2: lambda typing, a, b: (_LANES(a, b), generate),
@@ -59,9 +63,12 @@ def _elementwise(emit: Callable[..., Any]) -> Any:
 
 
 def _define_operator(instruction: str, *operators: Any) -> None:
-    apply = _elementwise(lambda builder, a, b: getattr(builder, instruction)(a, b, flags=["contract"]))
+    """By numba's low-level interface, for `overload` would compile a function for each pair of types."""
+    generate = _generator(lambda builder, a, b: getattr(builder, instruction)(a, b, flags=["contract"]))
     for function in operators:
-        overload(function)(lambda a, b: (lambda a, b: apply(a, b)) if _LANES in (a, b) else None)
+        type_callable(function)(lambda context: lambda a, b: _LANES if _LANES in (a, b) else None)
+        for kinds in ((_LANES, _LANES), (_LANES, types.Number), (types.Number, _LANES)):
+            lower_builtin(function, *kinds)(generate)
 
 
 _define_operator("fadd", operator.add, operator.iadd)
@@ -72,6 +79,11 @@ _define_operator("fdiv", operator.truediv)
 full = _elementwise(lambda builder, number: number)
 # if_less(a, b, x, y) is x where a < b, and y elsewhere.
 if_less = _elementwise(lambda builder, a, b, x, y: builder.select(builder.fcmp_ordered("<", a, b), x, y))
+maximum = _elementwise(lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), b, a))
+minimum = _elementwise(lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
+absolute = _elementwise(
+    lambda builder, a: builder.select(builder.fcmp_ordered("<", a, _VECTOR(None)), builder.fneg(a), a)
+)
 # Moves the low bits of each float into its exponent.
 _low_bits_as_exponent = _elementwise(
     lambda builder, a: builder.bitcast(
@@ -119,21 +131,6 @@ any_positive: Any = intrinsic(_any_positive)
 
 
 @inline
-def maximum(a: Lanes, b: Lanes) -> Lanes:
-    return if_less(a, b, b, a)
-
-
-@inline
-def minimum(a: Lanes, b: Lanes) -> Lanes:
-    return if_less(a, b, a, b)
-
-
-@inline
-def absolute(a: Lanes) -> Lanes:
-    return maximum(a, 0 - a)
-
-
-@inline
 def decay(x: Lanes) -> Lanes:
     """exp(-|x|), to float32 accuracy. It stops falling at |x| = 40, well short of underflow."""
     power = minimum(absolute(x), 40) * -1.4426950408889634
@@ -152,9 +149,31 @@ def log1p(x: Lanes) -> Lanes:
     return s * (2 + q * (2 / 3 + q * (2 / 5 + q * (2 / 7 + q * (2 / 9 + q * (2 / 11 + q * (2 / 13)))))))
 
 
-@kernel
-def zeros(rows: int | np.intp) -> Floats:
-    """A (rows, WIDTH) array in which no row straddles a cache line. A literal `rows` would compile it again."""
+def zeros(rows: int) -> Floats:
+    """A (rows, WIDTH) array in which no row straddles a cache line."""
     buffer = np.zeros(rows * WIDTH + 16, np.float32)
-    start = np.int64(-np.int64(buffer.ctypes.data) % 64 // 4)
-    return buffer[start : start + rows * WIDTH].reshape((rows, WIDTH))
+    start = -buffer.__array_interface__["data"][0] % 64 // 4
+    return buffer[start : start + rows * WIDTH].reshape(rows, WIDTH)
+
+
+def dot(left: Floats, right: Floats) -> Floats:
+    """The sum of the products, for each lane."""
+    total = np.empty(WIDTH, np.float32)
+    _dot(left, right, total)
+    return total
+
+
+@loop
+def _dot(left: Floats, right: Floats, out: Floats) -> None:
+    total = full(0)
+    for row in range(len(left)):
+        total += load(left, row) * load(right, row)
+    store(out, 0, total)
+
+
+@loop
+def add_scaled(factors: Floats, values: Floats, out: Floats) -> None:
+    """out += factors * values, with a factor for each lane. NumPy takes ten times as long over such short rows."""
+    factor = load(factors, 0)
+    for row in range(len(out)):
+        store(out, row, load(out, row) + factor * load(values, row))

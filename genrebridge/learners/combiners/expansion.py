@@ -43,13 +43,19 @@ def expand(x: Floats, y: Floats, tags: Indices, weights: Floats) -> tuple[Double
     return sums[:, -1, -1], sums[:, -1, :-1], sums[:, :-1, :-1]
 
 
-@kernel
 def _sums(x: Floats, y: Floats, tags: Indices, weights: Floats) -> Doubles:
     """For each tag, its Hessian, bordered by its gradient, with its loss in the corner."""
-    width, items = weights.shape[1], y.shape[1]
-    size = width + 1
+    size = weights.shape[1] + 1
+    room = zeros(size * size), zeros(3 * _ROWS), zeros(size * _ROWS).reshape(size, _BLOCK)
+    return _sums_in(x, y, tags, weights, *room)
+
+
+@kernel
+def _sums_in(
+    x: Floats, y: Floats, tags: Indices, weights: Floats, totals: Floats, work: Floats, tail: Floats
+) -> Doubles:
+    size, items = len(tail), y.shape[1]
     sums = np.empty((len(tags), size, size))
-    totals, work, tail = zeros(size * size), zeros(3 * _ROWS), zeros(size * _ROWS).reshape((size, _BLOCK))
     ones = np.ones(_BLOCK, np.float32)
     whole = items - items % _BLOCK
     tail[-2, : items - whole] = 1  # the last block is padded with items that count for nothing

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from genrebridge.numeric.compiling import inline, kernel
+from genrebridge.numeric.compiling import inline, loop
 from genrebridge.numeric.lanes import Floats, Lanes, full, load, store, zeros
 
 BASIS_STEP = 4  # basis vectors are taken this many at a time, so their number is a multiple of it
@@ -37,7 +37,7 @@ class Tile(NamedTuple):
     precision: Floats  # parameters x WIDTH
 
 
-@inline
+@loop
 def spread(basis: Floats, parameters: Floats, out: Floats) -> None:
     """out = basis @ loadings: one value for each row of the basis."""
     columns, rank = basis.shape
@@ -51,15 +51,16 @@ def spread(basis: Floats, parameters: Floats, out: Floats) -> None:
         store(out, j, (a + b) + (c + d))
 
 
-@inline
+@loop
 def collect(basis: Floats, by_column: Floats, out: Floats) -> None:
     """Add basis.T @ by_column to the loadings of `out`."""
     columns, rank = basis.shape
     for start in range(0, columns, _COLUMNS_IN_CACHE):
+        end = start + _COLUMNS_IN_CACHE if start + _COLUMNS_IN_CACHE < columns else columns
         for r in range(0, rank, BASIS_STEP):
             at = columns + r
             a, b, c, d = load(out, at), load(out, at + 1), load(out, at + 2), load(out, at + 3)
-            for j in range(np.uint64(start), np.uint64(min(start + _COLUMNS_IN_CACHE, columns))):
+            for j in range(np.uint64(start), np.uint64(end)):
                 value = load(by_column, j)
                 a += basis[j, r] * value
                 b += basis[j, r + 1] * value
@@ -69,12 +70,6 @@ def collect(basis: Floats, by_column: Floats, out: Floats) -> None:
             store(out, at + 1, b)
             store(out, at + 2, c)
             store(out, at + 3, d)
-
-
-@inline
-def _clear(values: Floats) -> None:
-    for row in range(len(values)):
-        store(values, row, full(0))
 
 
 @inline
@@ -111,35 +106,36 @@ def _scatter(design: Design, row: int, value: Lanes, sums: Floats) -> None:
         store(sums, at, load(sums, at) + load(design.terms, row * terms + k) * value)
 
 
-@kernel
-def multiply(design: Design, parameters: Floats, out: Floats) -> None:
-    """out = A @ parameters: one value for each row."""
-    whole = zeros(len(parameters))
-    spread(design.basis, parameters, whole)
-    for j in range(len(whole)):
-        store(whole, j, load(parameters, j) + load(whole, j))
+@loop
+def _gather_rows(design: Design, parameters: Floats, out: Floats) -> None:
     for row in range(len(out)):
-        store(out, row, _gather(design, row, whole))
+        store(out, row, _gather(design, row, parameters))
 
 
-@inline
-def sum_rows(design: Design, by_row: Floats, out: Floats) -> None:
-    """out = A.T @ by_row, but for the loadings, which are left at 0."""
-    _clear(out)
+@loop
+def add_rows(design: Design, by_row: Floats, out: Floats) -> None:
+    """Add A.T @ by_row to `out`, but not to its loadings."""
     for row in range(len(by_row)):
         _scatter(design, row, load(by_row, row), out)
 
 
-@kernel
-def multiply_transposed(design: Design, by_row: Floats, out: Floats) -> None:
-    """out = A.T @ by_row: one value for each parameter."""
-    sum_rows(design, by_row, out)
-    collect(design.basis, out, out)
-
-
 @inline
-def multiply_gram(design: Design, curvature: Floats, parameters: Floats, out: Floats) -> None:
-    """out = A.T @ (curvature * (A @ parameters)), without the loadings, in one pass over the rows."""
-    _clear(out)
+def add_gram(design: Design, curvature: Floats, parameters: Floats, out: Floats) -> None:
+    """Add A.T @ (curvature * (A @ parameters)) to `out`, without the loadings, in one pass over the rows."""
     for row in range(len(curvature)):
         _scatter(design, row, load(curvature, row) * _gather(design, row, parameters), out)
+
+
+def multiply(design: Design, parameters: Floats, out: Floats) -> None:
+    """out = A @ parameters: one value for each row."""
+    whole = zeros(len(parameters))
+    spread(design.basis, parameters, whole)
+    whole += parameters
+    _gather_rows(design, whole, out)
+
+
+def multiply_transposed(design: Design, by_row: Floats, out: Floats) -> None:
+    """out = A.T @ by_row: one value for each parameter."""
+    out.fill(0)
+    add_rows(design, by_row, out)
+    collect(design.basis, out, out)

@@ -7,17 +7,19 @@ the data's share of the weight's curvature. That makes the two nearly independen
 
 from typing import NamedTuple
 
-from genrebridge.learners.solver.design import Tile, collect, multiply_gram, spread, sum_rows
-from genrebridge.numeric.compiling import inline, kernel
+import numpy as np
+
+from genrebridge.learners.solver.design import Design, Tile, add_gram, add_rows, collect, spread
+from genrebridge.numeric.compiling import inline, loop
 from genrebridge.numeric.lanes import (
     TINY,
     Floats,
     Lanes,
+    add_scaled,
     any_positive,
     full,
     if_less,
     load,
-    maximum,
     store,
     zeros,
 )
@@ -32,30 +34,62 @@ class Hessian(NamedTuple):
     firmness: Floats  # for each row of the basis
 
 
-@kernel
 def hessian_at(tile: Tile, curvature: Floats) -> Hessian:
     """Centring takes out what every column shares with the bias, which is the largest eigenvalue."""
-    bias, tied = len(tile.mean) - 1, len(tile.design.basis)
-    centres, scales = zeros(bias + 1), zeros(bias + 1)
-    sum_rows(tile.design, curvature, centres)
-    sum_rows(tile.squares, curvature, scales)
-    total = load(centres, bias) + load(tile.precision, bias) + TINY
-    for j in range(bias):
-        centre, square = load(centres, j) / total, load(scales, j)
-        store(centres, j, centre)
-        store(scales, j, maximum(square - centre * centre * total, 0.01 * square))
-    firmness, passed_on, resistance = zeros(tied), zeros(tied), zeros(tied)
-    for j in range(tied):
-        firm = load(scales, j) / (load(scales, j) + load(tile.precision, j) + TINY)
-        store(firmness, j, firm)
-        store(passed_on, j, (1 - firm) * load(centres, j))
-        store(resistance, j, firm * load(tile.precision, j))
-    collect(tile.design.basis, passed_on, centres)
-    collect(tile.squares.basis, resistance, scales)
-    for j in range(bias):
-        store(scales, j, 1 / (load(scales, j) + load(tile.precision, j) + TINY))
-    store(scales, bias, 1 / total)
+    precision, tied = tile.precision, len(tile.design.basis)
+    sums, scales, centres = zeros(len(precision)), zeros(len(precision)), zeros(len(precision))
+    add_rows(tile.design, curvature, sums)
+    add_rows(tile.squares, curvature, scales)
+    per_total = 1 / (sums[-1] + precision[-1] + TINY)
+    add_scaled(per_total, sums, centres)
+    np.maximum(scales - centres * sums, 0.01 * scales, out=scales)
+    firmness = scales[:tied] / (scales[:tied] + precision[:tied] + TINY)
+    collect(tile.design.basis, (1 - firmness) * centres[:tied], centres)
+    collect(tile.squares.basis, firmness * precision[:tied], scales)
+    np.reciprocal(scales + precision + TINY, out=scales)
+    scales[-1] = per_total
     return Hessian(curvature, centres, scales, firmness)
+
+
+def solve_hessian(tile: Tile, hessian: Hessian, right: Floats, forcing: float) -> Floats:
+    """Solve Hessian @ x = right, until the squared residual has fallen by `forcing`. Overwrites `right`."""
+    basis, firmness = tile.design.basis, hessian.firmness
+    solution, direction, whole, work, tied = (zeros(len(each)) for each in (*[right] * 4, firmness))
+    collect(basis, -firmness * right[: len(tied)], right)
+    _search(tile.design, tile.precision, hessian, right, forcing, solution, direction, whole, work, tied)
+    spread(basis, solution, tied)
+    solution[: len(tied)] -= firmness * tied
+    return solution
+
+
+@loop
+def _search(
+    design: Design,
+    precision: Floats,
+    hessian: Hessian,
+    residual: Floats,
+    forcing: float,
+    solution: Floats,
+    direction: Floats,
+    whole: Floats,
+    work: Floats,
+    tied: Floats,
+) -> None:
+    """Conjugate gradients, in the changed variables. The last four arrays are room to work in."""
+    size = _precondition(hessian.centres, hessian.scales, residual, direction)
+    goal = forcing * size + TINY
+    for _ in range(_MAX_STEPS):
+        if not any_positive(size - goal):
+            break
+        bend = _multiply(design, precision, hessian, direction, whole, tied, work)
+        length = if_less(goal, size, size / bend, 0)
+        for j in range(len(work)):
+            store(solution, j, load(solution, j) + length * load(direction, j))
+            store(residual, j, load(residual, j) - length * load(work, j))
+        previous, size = size, _precondition(hessian.centres, hessian.scales, residual, work)
+        keep = if_less(goal, size, size / previous, 0)
+        for j in range(len(work)):
+            store(direction, j, load(work, j) + keep * load(direction, j))
 
 
 @inline
@@ -77,55 +111,35 @@ def _precondition(centres: Floats, scales: Floats, residual: Floats, out: Floats
 
 @inline
 def _multiply(
-    tile: Tile, hessian: Hessian, direction: Floats, whole: Floats, tied: Floats, out: Floats
+    design: Design,
+    precision: Floats,
+    hessian: Hessian,
+    direction: Floats,
+    whole: Floats,
+    tied: Floats,
+    out: Floats,
 ) -> Lanes:
     """out = Hessian @ direction, in the changed variables. Returns direction · out."""
     count = len(out)
-    spread(tile.design.basis, direction, tied)
+    spread(design.basis, direction, tied)
     if len(tied):
         for j in range(len(tied)):
             store(whole, j, load(direction, j) + (1 - load(hessian.firmness, j)) * load(tied, j))
         for j in range(len(tied), count):
             store(whole, j, load(direction, j))
-    multiply_gram(tile.design, hessian.curvature, whole if len(tied) else direction, out)
+    for j in range(count):
+        store(out, j, full(0))
+    add_gram(design, hessian.curvature, whole if len(tied) else direction, out)
     bend = full(TINY)
     for j in range(len(tied)):
         firm, from_data = load(hessian.firmness, j), load(out, j)
-        product = from_data + load(tile.precision, j) * (load(direction, j) - firm * load(tied, j))
+        product = from_data + load(precision, j) * (load(direction, j) - firm * load(tied, j))
         store(out, j, product)
         store(tied, j, from_data - firm * product)
         bend += product * load(direction, j)
-    collect(tile.design.basis, tied, out)
+    collect(design.basis, tied, out)
     for j in range(len(tied), count):
-        product = load(out, j) + load(tile.precision, j) * load(direction, j)
+        product = load(out, j) + load(precision, j) * load(direction, j)
         store(out, j, product)
         bend += product * load(direction, j)
     return bend
-
-
-@kernel
-def solve_hessian(tile: Tile, hessian: Hessian, right: Floats, forcing: float) -> Floats:
-    """Solve Hessian @ x = right, until the squared residual has fallen by `forcing`. Overwrites `right`."""
-    count, centres, scales = len(right), hessian.centres, hessian.scales
-    solution, direction, whole, work = zeros(count), zeros(count), zeros(count), zeros(count)
-    tied = zeros(len(hessian.firmness))
-    for j in range(len(tied)):
-        store(work, j, 0 - load(hessian.firmness, j) * load(right, j))
-    collect(tile.design.basis, work, right)
-    size = _precondition(centres, scales, right, direction)
-    goal = forcing * size + TINY
-    for _ in range(_MAX_STEPS):
-        if not any_positive(size - goal):
-            break
-        length = if_less(goal, size, size / _multiply(tile, hessian, direction, whole, tied, work), 0)
-        for j in range(count):
-            store(solution, j, load(solution, j) + length * load(direction, j))
-            store(right, j, load(right, j) - length * load(work, j))
-        previous, size = size, _precondition(centres, scales, right, work)
-        keep = if_less(goal, size, size / previous, 0)
-        for j in range(count):
-            store(direction, j, load(work, j) + keep * load(direction, j))
-    spread(tile.design.basis, solution, tied)
-    for j in range(len(tied)):
-        store(solution, j, load(solution, j) - load(hessian.firmness, j) * load(tied, j))
-    return solution

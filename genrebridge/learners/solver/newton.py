@@ -5,15 +5,17 @@ from numpy.typing import NDArray
 
 from genrebridge.learners.solver.design import Tile, multiply, multiply_transposed
 from genrebridge.learners.solver.hessian import hessian_at, solve_hessian
-from genrebridge.numeric.compiling import inline, kernel
+from genrebridge.numeric.compiling import inline, loop
 from genrebridge.numeric.lanes import (
     TINY,
     WIDTH,
     Floats,
     Lanes,
     absolute,
+    add_scaled,
     any_positive,
     decay,
+    dot,
     full,
     if_less,
     load,
@@ -30,6 +32,43 @@ _LONGEST_FIRST_TRY = 8.0  # the line search starts by moving no logit further th
 _SUM_ROWS = 128  # rows summed in float32 before the sum moves to float64
 
 
+def minimise(tile: Tile, parameters: Floats, logits: Floats, tolerance: float, max_steps: int) -> bool:
+    """Move `parameters`, and the `logits` that they give, to the optimum. Returns whether every lane reached it.
+
+    A lane stops after a step that was to gain less than `tolerance` times its objective (or times 1, if that
+    is more).
+    """
+    gradient, change, curvature = zeros(len(parameters)), zeros(len(logits)), zeros(len(logits))
+    active, length = np.ones((2, WIDTH), np.float32)
+    for _ in range(max_steps):
+        objective = evaluate(tile, parameters, logits, change, curvature)
+        pull, downhill = tile.precision * (parameters - tile.mean), zeros(len(parameters))
+        multiply_transposed(tile.design, change, gradient)
+        gradient += pull
+        add_scaled(-active, gradient, downhill)
+        step = solve_hessian(tile, hessian_at(tile, curvature), downhill, _FORCING)
+        multiply(tile.design, step, change)
+        descent, enough = -dot(gradient, step), 2 * tolerance * np.maximum(objective, 1)
+        line = dot(pull, step), dot(tile.precision * step, step), 0.1 * np.maximum(descent, 10 * enough)
+        _find_lengths(tile.trials, tile.positives, logits, change, np.array(line, np.float32), length)
+        add_scaled(length, step, parameters)
+        add_scaled(length, change, logits)
+        active[descent < enough] = 0
+        if not active.any():
+            return True
+    return False
+
+
+def evaluate(
+    tile: Tile, parameters: Floats, logits: Floats, slope: Floats, curvature: Floats
+) -> NDArray[np.float64]:
+    """Each target's objective. Fills in the derivatives of each row's loss by its logit."""
+    losses, away = zeros(len(logits) // _SUM_ROWS + 1), parameters - tile.mean
+    _losses(tile.trials, tile.positives, logits, slope, curvature, losses)
+    objective: NDArray[np.float64] = losses.sum(axis=0, dtype=np.float64)
+    return objective + dot(tile.precision * away, away) / 2
+
+
 @inline
 def _derivatives(logit: Lanes, trials: float, positives: Lanes) -> tuple[Lanes, Lanes]:
     small = decay(logit)
@@ -38,41 +77,29 @@ def _derivatives(logit: Lanes, trials: float, positives: Lanes) -> tuple[Lanes, 
     return if_less(logit, 0, rarer - positives, (trials - positives) - rarer), rarer * likelier
 
 
-@kernel
-def evaluate(
-    tile: Tile, parameters: Floats, logits: Floats, slope: Floats, curvature: Floats
-) -> NDArray[np.float64]:
-    """Each target's objective. Fills in the derivatives of each row's loss by its logit."""
-    objective, part = np.zeros(WIDTH), zeros(np.intp(1))
-    for start in range(0, len(logits), _SUM_ROWS):
-        loss = full(0)
-        for row in range(start, min(start + _SUM_ROWS, len(logits))):
-            logit, trials, positives = load(logits, row), tile.trials[row], load(tile.positives, row)
-            loss += trials * log1p(decay(logit)) + logit * if_less(
-                logit, 0, 0 - positives, trials - positives
-            )
-            first, second = _derivatives(logit, trials, positives)
-            store(slope, row, first)
-            store(curvature, row, second)
-        store(part, 0, loss)
-        for lane in range(WIDTH):
-            objective[lane] += part[0, lane]
-    for j in range(len(parameters)):
-        for lane in range(WIDTH):
-            objective[lane] += tile.precision[j, lane] * (parameters[j, lane] - tile.mean[j, lane]) ** 2 / 2
-    return objective
+@loop
+def _losses(
+    trials: Floats, positives: Floats, logits: Floats, slope: Floats, curvature: Floats, losses: Floats
+) -> None:
+    for row in range(len(logits)):
+        logit, count, have = load(logits, row), trials[row], load(positives, row)
+        loss = count * log1p(decay(logit)) + logit * if_less(logit, 0, 0 - have, count - have)
+        store(losses, row // _SUM_ROWS, load(losses, row // _SUM_ROWS) + loss)
+        first, second = _derivatives(logit, count, have)
+        store(slope, row, first)
+        store(curvature, row, second)
 
 
-@inline
-def _step_length(
-    tile: Tile, parameters: Floats, step: Floats, logits: Floats, change: Floats, descent: Lanes
-) -> Lanes:
-    """A length at which the slope along `step` has all but vanished: Newton's method within a bracket."""
-    prior_slope, prior_bend, longest = full(0), full(TINY), full(_LONGEST_FIRST_TRY)
-    for j in range(len(step)):
-        pull = load(tile.precision, j) * load(step, j)
-        prior_slope += pull * (load(parameters, j) - load(tile.mean, j))
-        prior_bend += pull * load(step, j)
+@loop
+def _find_lengths(
+    trials: Floats, positives: Floats, logits: Floats, change: Floats, line: Floats, out: Floats
+) -> None:
+    """Lengths at which the slope along a step has all but vanished: Newton's method within a bracket.
+
+    The rows of `line` are the prior's slope and bend along the step, and the slope that counts as vanished.
+    """
+    prior_slope, prior_bend, flat = load(line, 0), load(line, 1) + TINY, load(line, 2)
+    longest = full(_LONGEST_FIRST_TRY)
     for row in range(len(change)):
         longest = maximum(longest, absolute(load(change, row)))
     length, low, high = _LONGEST_FIRST_TRY / longest, full(0), full(np.inf)
@@ -80,11 +107,10 @@ def _step_length(
         slope, bend = prior_slope + length * prior_bend, prior_bend
         for row in range(len(change)):
             move = load(change, row)
-            logit = load(logits, row) + length * move
-            first, second = _derivatives(logit, tile.trials[row], load(tile.positives, row))
+            first, second = _derivatives(load(logits, row) + length * move, trials[row], load(positives, row))
             slope += first * move
             bend += second * move * move
-        excess = absolute(slope) - 0.1 * descent
+        excess = absolute(slope) - flat
         if not any_positive(excess):
             break
         low, high = if_less(slope, 0, length, low), if_less(slope, 0, high, length)
@@ -92,38 +118,4 @@ def _step_length(
         middle = minimum((low + high) / 2, 4 * length)
         guess = if_less(low, guess, if_less(guess, high, guess, middle), middle)
         length = if_less(0, excess, guess, length)
-    return length
-
-
-@kernel
-def minimise(tile: Tile, parameters: Floats, logits: Floats, tolerance: float, max_steps: int) -> Floats:
-    """Move `parameters`, and the `logits` that they give, to the optimum. Returns 1 for each lane left short.
-
-    A lane stops after a step that was to gain less than `tolerance` times its objective (or times 1, if that
-    is more).
-    """
-    count, rows = len(parameters), len(logits)
-    downhill, change, curvature, unfinished = zeros(count), zeros(rows), zeros(rows), zeros(np.intp(1))
-    active = full(1)
-    for _ in range(max_steps):
-        objective = evaluate(tile, parameters, logits, change, curvature).astype(np.float32)
-        multiply_transposed(tile.design, change, downhill)
-        for j in range(count):
-            pull = load(tile.precision, j) * (load(tile.mean, j) - load(parameters, j))
-            store(downhill, j, active * (pull - load(downhill, j)))
-        step = solve_hessian(tile, hessian_at(tile, curvature), downhill.copy(), _FORCING)
-        descent = full(0)
-        for j in range(count):
-            descent += load(downhill, j) * load(step, j)
-        multiply(tile.design, step, change)
-        enough = 2 * tolerance * maximum(load(objective, 0), 1)
-        length = _step_length(tile, parameters, step, logits, change, maximum(descent, 10 * enough))
-        for j in range(count):
-            store(parameters, j, load(parameters, j) + length * load(step, j))
-        for row in range(rows):
-            store(logits, row, load(logits, row) + length * load(change, row))
-        active = if_less(descent, enough, 0, active)
-        if not any_positive(active):
-            break
-    store(unfinished, 0, active)
-    return unfinished
+    store(out, 0, length)

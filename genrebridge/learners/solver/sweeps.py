@@ -82,13 +82,13 @@ class Sweeper:
         self.layout, self.effort = Layout(problem), effort
         self.parameters: dict[int, Floats] = {}
         self._pool, self._progress = pool, progress
-        self._unfinished: dict[int, bool] = {}
+        self._finished: dict[int, bool] = {}
         self._term_values: dict[range, Floats] = {}
         self._left = 1.0
 
     @property
     def converged(self) -> bool:
-        return not any(self._unfinished.values())
+        return all(self._finished.values())
 
     def sweep(self, shared: Vector, measure: Measure | None = None, adjust: Adjust | None = None) -> Sums:
         """Solve every tile, and sum what `measure` says of each. A sweep with no measure is the last."""
@@ -123,10 +123,9 @@ class Sweeper:
             logits += np.tensordot(shared.astype(np.float32), terms, 1)
         if is_new and len(logits):
             _start_bias(tile, self.layout.counts[lanes], parameters, logits)
-        unfinished = minimise(
-            tile, parameters, logits, float(self.effort.tolerance), int(self.effort.max_steps)
+        self._finished[number] = minimise(
+            tile, parameters, logits, self.effort.tolerance, self.effort.max_steps
         )
-        self._unfinished[number] = bool(unfinished.any())
         return measure(Optimum(tile, self.layout.tiles[number], parameters, logits, terms)) if measure else ()
 
 

@@ -82,7 +82,7 @@ class Phrases:
         return tuple([phrase((word,)) or Part(word) for word in words])
 
     def _yields_to_a_place(self, words: Words, start: int, end: int) -> bool:
-        """Whether a run takes a word that is better left to a place: `garage (rock mexicano)`, `Basque (Country folk)`."""
+        """Whether a place has the better claim to a word: `garage (rock mexicano)`, `Basque (Country folk)`."""
         if self._is_place(words[end - 1]) and self._lexicon.genre(words[start - 1 : end - 1]):
             return True
         before = self._phrase(words[start - 1 : start + 1])
