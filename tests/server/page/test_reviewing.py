@@ -173,3 +173,14 @@ def test_only_the_rows_in_sight_are_drawn_and_back_returns_to_them(page, site):
     assert page.locator("#review-rows .row").count() < 40
     page.get_by_label("Search").fill("tag 1234")
     expect(page.locator("#review-rows .source b")).to_have_text(["tag1234"])
+
+
+def test_a_scroll_while_the_button_is_down_does_not_swallow_the_click(page, site):
+    review(page, site, "")
+    row = page.locator("#review-rows > *").nth(2)
+    wanted = row.inner_text()
+    row.hover()
+    page.mouse.down()
+    page.evaluate("document.getElementById('review-rows').parentElement.dispatchEvent(new Event('scroll'))")
+    page.mouse.up()
+    expect(page.locator("#review-rows > [aria-selected=true]")).to_have_text(wanted, use_inner_text=True)

@@ -68,15 +68,15 @@ export function download(blob, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** `draw`, put off while a button is held: an element that is replaced meanwhile loses its click. */
-export function betweenClicks(draw) {
+/** `draw`, put off while a button is held in `area`: an element that is replaced meanwhile loses its click. */
+export function betweenClicks(draw, area = window) {
   let [isHeld, isDue] = [false, false];
   function release() {
     isHeld = false;
     if (isDue) setTimeout(draw);
     isDue = false;
   }
-  addEventListener("mousedown", ({ button, target }) => (isHeld = !button && !target.closest("select")), true);
+  area.addEventListener("mousedown", ({ button, target }) => (isHeld = !button && !target.closest("select")), true);
   for (const name of ["mouseup", "dragend", "keydown"]) addEventListener(name, release, true);
   return () => (isHeld ? (isDue = true) : draw());
 }

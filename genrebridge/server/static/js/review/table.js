@@ -1,6 +1,6 @@
 // A table that holds elements only for the rows in sight, so that its speed does not depend on their number.
 
-import { show } from "../dom.js";
+import { betweenClicks, show } from "../dom.js";
 
 const SPARE_ROWS = 6;
 
@@ -12,8 +12,9 @@ export class LongTable {
   /** `render(row, index)` makes a row's element. The style sheet gives all rows one height. */
   constructor(scroller, body, render) {
     Object.assign(this, { scroller, body, render });
-    scroller.addEventListener("scroll", () => this.draw(), { passive: true });
-    new ResizeObserver(() => this.draw()).observe(scroller);
+    const redraw = betweenClicks(() => this.draw(), body); // the scroll bar is outside it, and draws while held
+    scroller.addEventListener("scroll", redraw, { passive: true });
+    new ResizeObserver(redraw).observe(scroller);
   }
 
   get rowHeight() {
