@@ -24,6 +24,7 @@ Text = tuple[str, str | None]  # as typed, and its system
 
 _MOST_CACHED_SCORES = 1 << 25
 _TEXTS_AT_ONCE = 1 << 12
+_MOST_KEPT_ITEMS = 1 << 14
 
 
 class Row(NamedTuple):
@@ -72,10 +73,10 @@ class Lookup(NamedTuple):
 
 
 class Handover(NamedTuple):
-    """What one book read, for another. `table` has the entries' rows, if they were asked for."""
+    """What one book read, for another. `table` has the new entries' rows, if they were asked for."""
 
     lookups: list[Lookup]
-    entries: list[Entry]
+    new: list[Entry]
     table: TagTable | None
 
 
@@ -138,30 +139,34 @@ class TagBook:
         return [entry.anchored or next(again) for entry in entries]
 
     def handed_over(self, texts: Sequence[Text], *, with_rows: bool) -> Handover:
-        """What these texts give, light enough to send to another process. This book keeps none of it."""
-        lookups, entries = self.look_up(texts), list(self.entries.values())
-        table = self._model.scorer.table(self.anchored(entries)) if with_rows else None
-        self.entries.clear()
-        for entry in entries:
+        """What these texts give, light enough to send to another process. Only the items of lists are kept."""
+        if len(self.entries) > _MOST_KEPT_ITEMS:
+            self.entries.clear()
+        sent = len(self.entries)
+        lookups = self.look_up(texts)
+        new = list(islice(self.entries.values(), sent, None))
+        table = self._model.scorer.table(self.anchored(new)) if with_rows else None
+        for entry in new:
             entry.anchored = None
-        return Handover(lookups, entries, table)
+        self.forget(lookups)
+        return Handover(lookups, new, table)
 
     def take_in(self, handover: Handover) -> list[Lookup]:
         """The lookups, with this book's own entry for each tag that it has."""
-        lookups, entries, table = handover
+        (lookups, new, table), own = handover, self.entries.setdefault
         with self._lock:
-            own = {entry: self.entries.setdefault(entry.tag.iri, entry) for entry in entries}
             if table:
-                self._make_room(len(entries), ())
-                self._add_rows(list(own.values()), table)
-        return [
-            Lookup(tuple([(own[entry], weight) for entry, weight in each]), said) for each, said in lookups
-        ]
+                self._make_room(len(new), ())
+                self._add_rows([own(entry.tag.iri, entry) for entry in new], table)
+            return [
+                Lookup(tuple([(own(entry.tag.iri, entry), weight) for entry, weight in each]), said)
+                for each, said in lookups
+            ]
 
-    def forget(self, entries: Iterable[Entry]) -> None:
-        """Those who hold these entries may still use them."""
+    def forget(self, lookups: Iterable[Lookup]) -> None:
+        """Those who hold these may still use them. The items of lists stay, for other lists are likely to have them."""
         with self._lock:
-            for entry in entries:
+            for entry, _ in (match for each in lookups if len(each.said) == 1 for match in each.entries):
                 self.entries.pop(entry.tag.iri, None)
             self._with_rows = [entry for entry in self._with_rows if entry.tag.iri in self.entries]
 

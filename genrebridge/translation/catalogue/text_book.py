@@ -75,10 +75,9 @@ class TextBook:
             self._readers.close()
 
     def forget(self, codes: Codes) -> None:
-        """Free what these texts hold. The items of lists stay, for other lists are likely to have them."""
-        lookups = [self._held.pop(code) for code in codes.tolist()]
+        """Free what these texts hold."""
+        self.tags.forget([self._held.pop(code) for code in codes.tolist()])
         self.is_held[codes] = False
-        self.tags.forget(entry for each in lookups if len(each.said) == 1 for entry, _ in each.entries)
 
     def _asked(self, codes: Codes) -> list[tuple[str, str | None]]:
         return [
