@@ -1,6 +1,7 @@
 """Learned weights in the form in which they are stored and used. It needs only NumPy and SciPy."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -46,10 +47,15 @@ class WeightTable:
 
     def _rows(self, tags: Indices, prior: NDArray[np.float64]) -> NDArray[np.float64]:
         # In double precision, so that a tag's row does not depend on which tags are asked for with it.
-        rows = self.gain * prior + unit_rows(prior) @ self.directions.T @ self.by_direction
-        known = tags[tags >= 0]
-        rows[tags >= 0] += self.factors[known].astype(np.float64) @ self.by_factor + self.own[known].toarray()
+        directions, by_direction, by_factor = self._in_double
+        rows = self.gain * prior + unit_rows(prior) @ directions.T @ by_direction
+        if len(known := tags[tags >= 0]):
+            rows[tags >= 0] += self.factors[known] @ by_factor + self.own[known].toarray()
         return rows
+
+    @cached_property
+    def _in_double(self) -> list[NDArray[np.float64]]:
+        return [each.astype(np.float64) for each in (self.directions, self.by_direction, self.by_factor)]
 
     def of_tags(self, tags: Indices) -> "WeightTable":
         return replace(self, own=self.own[tags], factors=self.factors[tags])

@@ -2,6 +2,8 @@
 
 import threading
 from collections.abc import Mapping, Sequence
+from math import hypot, inf, sqrt
+from operator import mul
 
 import numpy as np
 from scipy import sparse
@@ -31,10 +33,10 @@ class Spreading:
         blocks = (starts[at : at + _AT_ONCE] for at in range(0, len(targets), _AT_ONCE))
         lengths = np.concatenate([_lengths(self._spread(block.T.toarray(order="C"))) for block in blocks])
         self._targets = scale_rows(starts, inverse(lengths))
-        self._rows: dict[str, int] = {}  # where each seed that has spread is in the two arrays
+        self._rows: dict[str, int] = {}  # where each seed that has spread is in the two below
         self._by_start: dict[tuple[int, ...], int] = {}  # seeds that start at the same concepts share a row
         self._likeness: Dense = np.zeros((_AT_ONCE, len(targets)), np.float32)
-        self._lengths: Dense = np.zeros(_AT_ONCE, np.float32)
+        self._lengths: list[float] = []
         self._lock = threading.Lock()
 
     def likeness(self, tags: Sequence[Seeds]) -> Dense:
@@ -44,22 +46,25 @@ class Spreading:
                 seed for seeds in tags for seed in seeds if seed in self._concepts or seed in self._holders
             )
             self._add([seed for seed in dict.fromkeys(known) if seed not in self._rows])
-            size = len(self._rows)
-            seeds = weight_matrix(tags, self._rows, keep_order=True)
-            likeness, lengths = self._likeness[:size], self._lengths[:size]
-        rows, parts = np.arange(len(tags)).repeat(np.diff(seeds.indptr)), seeds.data * lengths[seeds.indices]
-        alike, unrelated = (np.bincount(rows, each, len(tags)) for each in (parts, parts * parts))
-        seeds.data *= inverse(np.sqrt(alike * np.sqrt(unrelated)).astype(np.float32))[rows]
-        return np.asarray(seeds @ likeness)
+            rows, likeness, lengths = self._rows, self._likeness, self._lengths
+        found = np.zeros((len(tags), likeness.shape[1]), np.float32)
+        for seeds, out in zip(tags, found, strict=True):  # a sparse product would take far longer for one tag
+            if places := [rows[seed] for seed in seeds if seed in rows]:
+                weights = [weight for seed, weight in seeds.items() if seed in rows]
+                parts = list(map(mul, weights, map(lengths.__getitem__, places)))
+                scale = 1 / (sqrt(sum(parts) * hypot(*parts)) or inf)
+                np.dot(
+                    np.array([scale * each for each in weights], np.float32), likeness.take(places, 0), out
+                )
+        return found
 
     def _add(self, seeds: Sequence[str]) -> None:
-        if (size := len(self._rows) + len(seeds)) > len(self._lengths):
+        if (size := len(self._rows) + len(seeds)) > len(self._likeness):
             grown = np.zeros(
                 (size + size // 2, self._likeness.shape[1]), np.float32
             )  # unused rows cost nothing
             grown[: len(self._rows)] = self._likeness[: len(self._rows)]
             self._likeness = grown
-            self._lengths = np.resize(self._lengths, size + size // 2)
         held_by = {seed: tuple(self._holders.get(seed) or [self._concepts[seed]]) for seed in seeds}
         new = [held for held in dict.fromkeys(held_by.values()) if held not in self._by_start]
         for at in range(0, len(new), _AT_ONCE):
@@ -68,7 +73,7 @@ class Spreading:
             for column, held in enumerate(block):
                 np.add.at(starts[:, column], list(held), 1 / len(held))
             spread = self._spread(starts)
-            self._lengths[first : first + len(block)] = _lengths(spread)
+            self._lengths[first:] = _lengths(spread).tolist()
             # Spreading is symmetric, so spreading these once more spares keeping the target's.
             self._likeness[first : first + len(block)] = (self._targets @ self._spread(spread)).T
             self._by_start.update(zip(block, range(first, first + len(block)), strict=True))

@@ -1,7 +1,7 @@
 """A bridge's parts: its graph, what follows from it, and what was learned."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
@@ -107,13 +107,12 @@ class Model:
         """What the scorer needs of these tags."""
         return self.scorer.table(self.anchored(tags))
 
-    def answers(self, tags: Sequence[AnchoredTag], *, with_near: bool = True) -> list[Revised]:
+    def answers(self, tags: Sequence[AnchoredTag]) -> list[Revised]:
         """What each tag gives by itself. Translation writes these, and the alignment types them."""
-        if with_near:
-            return self._answers(tags, with_near=True)
         known = self._listed_answers  # the alignment and its review order ask for the same
         new = [tag for tag in tags if tag not in known]
-        found = dict(zip(new, self._answers(new, with_near=False), strict=True))
+        answers = (each for block, _ in self.answers_in_blocks(new, with_rows=False) for each in block)
+        found = dict(zip(new, answers, strict=True))
         known.update((tag, each) for tag, each in found.items() if not tag.tag.is_unlisted)
         return [found.get(tag) or known[tag] for tag in tags]
 
@@ -121,18 +120,24 @@ class Model:
     def _listed_answers(self) -> dict[AnchoredTag, Revised]:
         return {}
 
-    def _answers(self, tags: Sequence[AnchoredTag], *, with_near: bool) -> list[Revised]:
-        found: list[Revised] = []
+    def answers_in_blocks(
+        self, tags: Sequence[AnchoredTag], *, with_rows: bool
+    ) -> Iterator[tuple[list[Revised], TagTable | None]]:
+        """`with_rows`, a fitted bridge gives each block's table too, and the near targets that follow from it."""
         step = max(1, min(_CELLS_AT_ONCE // len(self.derivation.targets), 1 << 10))
         for start in range(0, len(tags), step):
             block = tags[start : start + step]
             answers = self.answerer.of(block)
             if self.learned is None:
-                found += map(Revised, answers)
+                yield list(map(Revised, answers)), None
             else:
-                counts, parameters = self.cooccurrence, self.derivation.parameters
-                found += revised(block, answers, self.scorer, counts, parameters, with_near=with_near)
-        return found
+                table = self.scorer.table(block) if with_rows else None
+                yield (
+                    revised(
+                        block, answers, self.scorer, self.cooccurrence, self.derivation.parameters, table
+                    ),
+                    table,
+                )
 
     def editable_nquads(self) -> bytes:
         """Every graph that people may edit."""

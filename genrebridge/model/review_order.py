@@ -111,7 +111,7 @@ class ReviewOrder:
         return self._moved(dict.fromkeys(self._positions[tag.iri] for each in moves for tag in each.tags))
 
     def _answers(self, tags: Sequence[AnchoredTag]) -> list[Answers]:
-        return [each.answers for each in self._model.answers(tags, with_near=False)]
+        return [each.answers for each in self._model.answers(tags)]
 
     def _heads(self, tags: Sequence[AnchoredTag]) -> list[Tag]:
         """The words that several tags are built on, and that are no tag themselves."""

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from genrebridge.mapper.anchored import AnchoredTag
 from genrebridge.mapper.routes import SAME, Way
 from genrebridge.model.answers import Answer, Answers
 from genrebridge.model.cooccurrence import Cooccurrence
-from genrebridge.model.scorer import Scorer
+from genrebridge.model.scorer import Scorer, TagTable
 from genrebridge.ontology.parameters import Parameters
 
 FIXED = SAME | {Way.DECIDED, Way.CARRIED}  # answers that no data overrule
@@ -29,13 +28,12 @@ def revised(
     scorer: Scorer,
     counts: Cooccurrence | None,
     parameters: Parameters,
-    *,
-    with_near: bool,
+    table: TagTable | None,
 ) -> list[Revised]:
     """An answer's confidence moves toward how often it went with the tag, beside the tag's usual partner.
 
     Where that leaves it more likely wrong than right, a likelier target tag takes its place.
-    Without `with_near`, only those tags are scored.
+    Given the tags' `table`, each gets its near targets. Without, only those in doubt are scored.
     """
     worth, represented = parameters.number("write-graph-worth"), parameters.number("write-represented")
     found, doubtful = [], {}
@@ -54,10 +52,10 @@ def revised(
         if items and best < _EVEN and not any(term[0].way in FIXED for term in terms):
             doubtful[at] = best
         found.append(Revised(terms))
-    if not (scored := range(len(tags)) if with_near else list(doubtful)):
+    if not (scored := range(len(tags)) if table else list(doubtful)):
         return found
-    table = scorer.table([tags[at] for at in scored])
-    alone = scorer.scores(scorer.values(sparse.eye_array(len(scored), dtype=np.float32, format="csr"), table))
+    table = table or scorer.table([tags[at] for at in scored])
+    alone = scorer.scores(scorer.values_alone(table))
     for at, chances, row in zip(scored, alone, table.rows, strict=True):
         terms, likeliest = found[at].answers, int(chances.argmax())
         if at in doubtful and doubtful[at] < chances[likeliest]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import eye_array
 
 from genrebridge.mapper.anchored import AnchoredTag
 from genrebridge.mapper.derivation import Derivation
@@ -75,6 +76,7 @@ class Scorer:
             iris = [anchored.tag.iri for anchored in tags]
             supported |= np.array([self.learned.has_seen(iri) for iri in iris], bool)
             rows = np.hstack([rows, self.learned.rows(iris, pairwise)], dtype=np.float32)
+        if self.learned is not None and decided.nnz:
             sources, targets = _cells(decided, REJECTED)
             rows[sources, self._size + EXTRA_COLUMNS + targets] = 0
             supported &= np.bincount(sources, minlength=len(tags)) < self._size
@@ -84,6 +86,14 @@ class Scorer:
     def values(self, items: Sparse, table: TagTable) -> Dense:
         """Items by target tags, for a block of items by the table's tags."""
         return self.finish_block(items @ table.rows, items, table)
+
+    def values_alone(self, table: TagTable) -> Dense:
+        """`values` for items of one tag each."""
+        if table.decided.nnz:
+            return self.values(eye_array(len(table.rows), dtype=np.float32, format="csr"), table)
+        values = self.finish(table.rows.copy())  # making a sparse array is much of one call's time
+        values[~table.supported] = self._nothing
+        return values
 
     def finish_block(self, summed: Dense, items: Sparse, table: TagTable) -> Dense:
         """`values`, for a caller that has computed `items @ table.rows` itself."""

@@ -11,13 +11,8 @@ Dense = NDArray[np.float32]
 Sparse = sparse.csr_array
 
 
-def weight_matrix(
-    rows: Iterable[Mapping[str, float]], columns: Mapping[str, int], *, keep_order: bool = False
-) -> Sparse:
-    """One row for each mapping of keys to weights. Keys that are not in `columns` are left out.
-
-    With `keep_order`, a product sums each row in the order of its keys, whatever their columns.
-    """
+def weight_matrix(rows: Iterable[Mapping[str, float]], columns: Mapping[str, int]) -> Sparse:
+    """One row for each mapping of keys to weights. Keys that are not in `columns` are left out."""
     pointers, indices, weights = [0], [], []
     for row in rows:
         for key, weight in row.items():
@@ -27,8 +22,7 @@ def weight_matrix(
         pointers.append(len(indices))
     arrays = np.array(weights, np.float32), np.array(indices, np.int32), np.array(pointers, np.int32)
     matrix = Sparse(arrays, shape=(len(pointers) - 1, len(columns)))
-    if not keep_order:
-        matrix.sort_indices()
+    matrix.sort_indices()
     return matrix
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -59,7 +60,8 @@ class Assigner:
         parameters = model.derivation.parameters
         self.least = least_confidence(model, options.min_confidence)
         self.needs_scores = options.threshold is not None or model.learned is not None
-        self._level = parameters.number("write-likely") if options.threshold is None else options.threshold
+        level = parameters.number("write-likely") if options.threshold is None else options.threshold
+        self._level = level if model.learned is None else min(level, 1)
         self._least_weight = parameters.number("write-least-weight")
         self._lifted = _lists(model.hierarchy.lifted(options.depth)) if options.depth else None
         self._above = _lists(model.hierarchy.above) if options.ancestors else None
@@ -71,13 +73,19 @@ class Assigner:
     def scored(self, values: Dense) -> list[Scored]:
         """For a block of items' values, each one's target tags that reach the threshold."""
         scorer = self._model.scorer
-        level = scorer.value_of(np.float32(self._level if scorer.learned is None else min(self._level, 1)))
-        rows, columns = ((values >= level) & (values > scorer.floor)).nonzero()
+        rows, columns = np.divmod((values >= self._least_value).ravel().nonzero()[0], values.shape[1])
         scores = scorer.scores(values[rows, columns])
         order = np.lexsort((-scores, rows))
         pairs = list(zip(columns[order].tolist(), scores[order].tolist(), strict=True))
         ends = np.bincount(rows, minlength=len(values)).cumsum().tolist()
         return [pairs[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+    @cached_property
+    def _least_value(self) -> Dense:
+        """The threshold as a value, if that has support."""
+        scorer = self._model.scorer
+        supported = np.nextafter(np.float32(scorer.floor), np.float32(np.inf))
+        return np.asarray(np.maximum(scorer.value_of(np.float32(self._level)), supported))
 
     def assign(
         self, said: Sequence[Said], weights: Sequence[float] | None = None, scored: Scored = ()

@@ -145,9 +145,10 @@ class TagBook:
         sent = len(self.entries)
         lookups = self.look_up(texts)
         new = list(islice(self.entries.values(), sent, None))
-        table = self._model.scorer.table(self.anchored(new)) if with_rows else None
+        table = self.table(new) if with_rows else None
         for entry in new:
-            entry.anchored = None
+            entry.anchored = entry.row = None
+        self._with_rows.clear()
         self.forget(lookups)
         return Handover(lookups, new, table)
 
@@ -193,8 +194,13 @@ class TagBook:
             if tag.iri not in entries
         }
         anchored = model.anchored(new.values())
-        answers = model.answers(anchored, with_near=self.for_assigning)
-        entries.update(zip(new, map(Entry, new.values(), answers, anchored), strict=True))
+        remaining = iter(anchored)
+        for answers, table in model.answers_in_blocks(anchored, with_rows=self.for_assigning):
+            block = [Entry(each.tag, own, each) for own, each in zip(answers, remaining, strict=False)]
+            entries.update((entry.tag.iri, entry) for entry in block)
+            if table:
+                self._make_room(len(block), ())
+                self._add_rows(block, table)
         return [
             Lookup(
                 tuple((entries[tag.iri], weight) for tag, weight in matches(pieces)),

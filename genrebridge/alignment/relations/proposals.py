@@ -57,7 +57,7 @@ def propose(model: Model, sources: Sequence[AnchoredTag]) -> list[Proposals]:
             found[source] = kept[1]
         else:
             changed.append((source, placements, grounds))
-    answered = model.answers([source for source, _, _ in changed], with_near=False)
+    answered = model.answers([source for source, _, _ in changed])
     for (source, placements, grounds), (answers, _) in zip(changed, answered, strict=True):
         found[source] = proposer.of(source, placements, answers)
         known[source.tag.iri] = grounds, found[source]
