@@ -6,6 +6,7 @@ from genrebridge.numeric.arrays import Dense
 
 # After one column for each target tag, a cold row has these two.
 EXTRA_COLUMNS = 2
+_TINY, _LEAST, _MOST = np.array([1e-20, -np.inf, 1], np.float32)
 
 
 def cold_rows(pairwise: Dense, whole_item: bool) -> Dense:
@@ -32,6 +33,6 @@ def cold_scores(summed: Dense, whole_item: bool) -> Dense:
     total = summed[..., :-EXTRA_COLUMNS]
     if not whole_item:
         return total
-    scale = summed[..., -1] / (summed[..., -2] * np.sqrt(np.vecdot(total, total)) + np.float32(1e-20))
-    scores: Dense = total * scale[..., None]
-    return scores.clip(np.float32(-np.inf), np.float32(1), out=scores)
+    weight, length = summed.T[-2], summed.T[-1]  # numbers for one item, which are far quicker than arrays
+    scores: Dense = (total.T * (length / (weight * np.sqrt(np.vecdot(total, total)) + _TINY))).T
+    return scores.clip(_LEAST, _MOST, out=scores)

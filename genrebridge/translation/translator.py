@@ -139,13 +139,20 @@ class Translator:
         return values
 
     def _results(self, positions: list[int], scores: Dense, lang: str | None) -> list[Translation]:
+        new, tags = (
+            tuple.__new__,
+            map(self._targets.__getitem__, positions),
+        )  # twice as fast as a call of the class
         return [
-            Translation(
-                tag.name,
-                score,
-                tag.label_in(lang) if lang else tag.label,
-                tag.ids[0] if tag.ids else None,
-                tag.iri,
+            new(
+                Translation,
+                (
+                    tag.name,
+                    score,
+                    tag.label_in(lang) if lang else tag.label,
+                    tag.ids[0] if tag.ids else None,
+                    tag.iri,
+                ),
             )
-            for tag, score in zip(map(self._targets.__getitem__, positions), scores.tolist(), strict=True)
+            for tag, score in zip(tags, scores.tolist(), strict=True)
         ]
