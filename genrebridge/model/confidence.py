@@ -31,15 +31,15 @@ FEATURES = {
     "sometimes-elsewhere": "The same, for those that it is sometimes filed under.",
     "broader-too": "The target also has a tag above this broader one, which people may choose instead.",
     "has-home": "The graph knows which place the genre comes from.",
-    "listed": "The target tag is broader, and lists several genres.",
     "modified": "It is broader, and other words narrow the head in a way that the graph does not know.",
     "translated": "Words were translated, and make no one name.",
     "guessed": "A word was corrected, sounded out, known by its stem or ending, or taken in a rarer sense.",
     "unknown-word": "A word is unknown.",
     "ambiguous": "The head's senses go to different target tags, and nothing settled which is meant.",
-    "weak-head": "There is no head, or it is also a descriptor.",
+    "weak-head": "It is no place, and has no head, or one that is also a descriptor.",
 }
-_UPWARD = SAME | {Way.BROADER, Way.CARRIED, Way.PARENT, Way.PLACE}
+_BY_A_PATH = frozenset({Way.BROADER, Way.PARENT, Way.PLACE})
+_UPWARD = SAME | _BY_A_PATH | {Way.CARRIED}
 _COMPANY = ("related", "neighbour", "distant-neighbour")
 _KIN = ("origin", "related")
 _NEARLY_AS_NEAR = 0.999
@@ -74,10 +74,8 @@ class Confidence:
             found["same-genre"], found["same-name"] = 1, best.way in (Way.SAME_NAME, Way.SAME_LINK)
         else:
             found["distance"], found["sideways"] = -log(min(best.strength, 1)), best.way not in _UPWARD
-        if best.way in _UPWARD and best.way not in SAME:
-            found["listed"] = len(self._derivation.anchored_targets[best.target].meanings) > 1
-            if best.path and best.way is not Way.CARRIED:
-                found |= self._of_path(best.path, best.target)
+        if best.path and best.way in _BY_A_PATH:
+            found |= self._of_path(best.path, best.target)
         if best.way is Way.BROADER and best.path:
             above = self._paths.above(best.path.end)
             found["broader-too"] = any(
@@ -122,7 +120,7 @@ class Confidence:
             if len(meaning.senses) > 1 and (best.path or best.way is not Way.CARRIED):
                 found["ambiguous"] = len(set(map(self._placer.home, meaning.senses))) > 1
             is_weak = not head or bool(head.roles & (Role.SETTING if meaning.named else Role.DESCRIPTOR))
-            found["weak-head"] = is_weak and meaning.rule not in (Rule.LINK, Rule.BROAD_LINK)
+            found["weak-head"] = is_weak and meaning.rule not in (Rule.LINK, Rule.BROAD_LINK, Rule.PLACE)
         if best.way is Way.BROADER:
             found["shares-word"] = not self._words_of(best.target).isdisjoint(basic_words(term.text))
         return found
