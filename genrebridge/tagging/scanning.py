@@ -65,7 +65,7 @@ def scan_folder(
     listing = list_folder(folder)
     workers = worker_count(len(listing.audio), cores_kept=1) if in_background else 0
     read = partial(_read, str(listing.root), with_albums)
-    with results_of(read, listing.audio, workers, at_a_time=_BATCH_FILES) as tracks:
+    with results_of(read, listing.audio, workers, at_a_time=_BATCH_FILES, helps=True) as tracks:
         yield Scan(listing, tracks)
 
 

@@ -250,7 +250,8 @@ def test_ctrl_c_lets_other_processes_finish_their_files(studio, library, content
     assert (set(genres(studio, library)), contents(library).keys()) == ({"hiphop"}, before.keys())
 
 
-def test_other_processes_read_a_folder_as_this_one_does(library, eager_workers):
+def test_other_processes_read_a_folder_as_this_one_does(library, eager_workers, monkeypatch):
+    monkeypatch.setattr("genrebridge.tagging.scanning._BATCH_FILES", 1)  # so that this one takes the last
     (library / "broken.mp3").write_bytes(b"not audio")
     with scan_folder(library, with_albums=True) as here:
         expected = list(here.tracks)

@@ -12,7 +12,7 @@ from genrebridge.learners.examples import Rows
 from genrebridge.model.model import Model
 from genrebridge.model.resolver import Resolver
 from genrebridge.model.training.report import CorpusReport
-from genrebridge.model.training.uses import Matches, Text, Uses
+from genrebridge.model.training.uses import Matches, SystemTag, Uses
 from genrebridge.ontology.settings import Settings
 from genrebridge.ontology.tags import Tag
 from genrebridge.tables.names import listed
@@ -34,7 +34,7 @@ class Corpus:
     unlabelled: Rows  # the items that have source tags alone
     unlabelled_keys: pl.DataFrame
     report: CorpusReport
-    texts: tuple[Text, ...]  # the source tags as they were written
+    texts: tuple[SystemTag, ...]  # the source tags as they were written
     typed: Rows  # items by those, each row in the order typed
 
 
@@ -99,7 +99,7 @@ def require_systems(found: Sequence[str], sources: Sequence[str], target: str) -
         raise InputError(f"the annotations have no tag of a source{named}. {advice}", sources)
 
 
-def _resolve_sources(model: Model, texts: Sequence[Text]) -> tuple[Model, Matches, tuple[Tag, ...]]:
+def _resolve_sources(model: Model, texts: Sequence[SystemTag]) -> tuple[Model, Matches, tuple[Tag, ...]]:
     """The model with the tags that it lacked, each text's tags in that model, and the added tags."""
 
     def resolve(resolver: Resolver) -> Matches:
@@ -115,7 +115,7 @@ def _resolve_sources(model: Model, texts: Sequence[Text]) -> tuple[Model, Matche
     return model, found, tuple(added.values())
 
 
-def _resolve_targets(model: Model, uses: Mapping[Text, int]) -> tuple[Matches, dict[str, int]]:
+def _resolve_targets(model: Model, uses: Mapping[SystemTag, int]) -> tuple[Matches, dict[str, int]]:
     """Each text's target tags, and the uses of those that the vocabulary lacks."""
     name = model.derivation.settings.target
     # With the target as its source, a resolver reads lists and paths in a cell as `translate` does.

@@ -11,8 +11,8 @@ from genrebridge.learners.examples import Rows
 from genrebridge.model.item_matrix import items_by_tags, texts_by_tags
 from genrebridge.model.resolver import Match
 
-Text = tuple[str, str]  # a system, and a tag as it was written
-Matches = Mapping[Text, Sequence[Match]]
+SystemTag = tuple[str, str]  # a system, and a tag as it was written
+Matches = Mapping[SystemTag, Sequence[Match]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +23,7 @@ class Uses:
     """
 
     keys: pl.DataFrame
-    texts: Mapping[Text, int]  # with the number of items that have each
+    texts: Mapping[SystemTag, int]  # with the number of items that have each
     matrix: Rows
 
     @classmethod

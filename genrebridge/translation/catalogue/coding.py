@@ -12,7 +12,7 @@ from genrebridge.tables.tag_rows import weight_shares
 
 Codes = NDArray[np.int32]
 Weights = NDArray[np.float64]  # NaN where there is none
-Text = tuple[str | None, str]  # the system, and the tag as typed
+SystemTag = tuple[str | None, str]  # the system, and the tag as typed
 
 
 class ItemCodes:
@@ -45,10 +45,10 @@ class TextCodes:
     """Numbers the distinct pairs of a system and a tag, which `texts` lists."""
 
     def __init__(self) -> None:
-        self.texts: list[Text] = []
+        self.texts: list[SystemTag] = []
         self._dictionary = coded_text()
         self._kept = pl.Series([], dtype=self._dictionary)  # a dictionary lasts while some series uses it
-        self._by_text: dict[Text, int] = {}
+        self._by_text: dict[SystemTag, int] = {}
         self._by_pair = pl.DataFrame(schema={"pair": pl.UInt64, "code": pl.Int32})
 
     def encode(self, cells: pl.DataFrame) -> Codes:
@@ -83,7 +83,7 @@ class Entries:
         self._items += items.data
         self._texts += texts.data
 
-    def take_matrix(self, items: int, texts: Sequence[Text]) -> Sparse:
+    def take_matrix(self, items: int, texts: Sequence[SystemTag]) -> Sparse:
         """Items by texts, with each row in the order given, repeats and all. The pairs' memory is given up."""
         rows, columns = (np.frombuffer(codes, np.int32) for codes in (self._items, self._texts))
         data = self._shares(rows, columns, texts) if self._weights else np.ones(len(rows), bool)
@@ -94,7 +94,7 @@ class Entries:
         starts = np.r_[0, np.bincount(rows, minlength=items).cumsum()].astype(np.int32)
         return Sparse((data, columns, starts), shape=(items, len(texts)))
 
-    def _shares(self, rows: Codes, columns: Codes, texts: Sequence[Text]) -> NDArray[np.generic]:
+    def _shares(self, rows: Codes, columns: Codes, texts: Sequence[SystemTag]) -> NDArray[np.generic]:
         weights = np.full(len(rows), np.nan)
         for start, part in self._weights:
             weights[start : start + len(part)] = part

@@ -27,7 +27,7 @@ def as_pandas(result: pl.DataFrame, items: Any, options: CatalogueOptions, item:
         else:
             dtypes = {frame.index.name: frame.index.dtype, **frame.dtypes}
             dtype = next((each for name, each in dtypes.items() if str(name).strip() == item), None)
-            if pd.api.types.is_integer_dtype(dtype) and not result["item"].str.starts_with("row ").any():
+            if pd.api.types.is_integer_dtype(dtype) and result["item"].str.contains(r"^-?\d+$").all():
                 scores["item"] = pd.array([int(name) for name in result["item"]], dtype=dtype)
         return scores
     return pd.DataFrame(items).assign(**{name: array(result[name]) for name in options.added_columns})

@@ -10,7 +10,7 @@ from genrebridge.model.model import Model
 from genrebridge.model.resolver import check_length
 from genrebridge.numeric.arrays import Sparse, weight_matrix
 from genrebridge.tables.names import find_column
-from genrebridge.translation.catalogue.coding import Text
+from genrebridge.translation.catalogue.coding import SystemTag
 from genrebridge.translation.catalogue.read_ahead import BLOCK, ReadAhead, processes_for
 from genrebridge.translation.tag_book import Entry, Lookup, TagBook
 
@@ -27,7 +27,7 @@ class TextBook:
 
     def __init__(self, model: Model, system: str | None, *, for_assigning: bool = True) -> None:
         self.tags = TagBook(model, for_assigning=for_assigning)
-        self.texts: list[Text] = []
+        self.texts: list[SystemTag] = []
         self.is_held = np.zeros(0, bool)
         self._held: dict[int, Lookup] = {}
         self.left_out: set[str] = set()
@@ -38,7 +38,7 @@ class TextBook:
         self._coming: Iterator[tuple[Codes, list[Lookup]]] = iter(())
         self._awaited: set[int] = set()
 
-    def extend(self, texts: Sequence[Text]) -> None:
+    def extend(self, texts: Sequence[SystemTag]) -> None:
         """Take in the texts at the end of `texts` that are new. None is read yet."""
         new = texts[len(self.texts) :]
         for system, text in new:
