@@ -78,7 +78,14 @@ class Coverage:
                 cover = Cover(position, strength * shares["hint"], places=meaning.places)
             elif meaning.rule is Rule.RELATIVES:
                 yield from self._without_head(meaning._replace(places=()), Cover(position, strength))
-            yield from self._with_head(meaning, self._in_branch(cover, meaning, target))
+            cover = self._in_branch(cover, meaning, target)
+            yield from self._with_head(meaning, cover)
+            if meaning.term.roles & Role.HOLDER:  # `Jazz CDs` takes all jazz, unless there is `Jazz`
+                held = (part.key.split() for part in meaning.term.others if part.roles & Role.HOLDER)
+                conditions, share = cover.conditions.difference(*held), shares["catch-all"]
+                yield from self._with_head(
+                    meaning, cover._replace(strength=cover.strength * share, conditions=conditions)
+                )
 
     def _in_branch(self, cover: Cover, meaning: Meaning, target: AnchoredTag) -> Cover:
         """Under a parent that it is no kind of, a tag covers less; under a place, only that place's."""

@@ -37,6 +37,7 @@ _ROLES = {
     gb.Subject: Role.SUBJECT,
     gb.Ending: Role.ENDING,
     gb.Departure: Role.DEPARTURE,
+    gb.Holder: Role.HOLDER,
     **dict.fromkeys((gb.Place, gb.People, gb.Language), Role.PLACE),
     **dict.fromkeys(_DESCRIPTORS, Role.DESCRIPTOR),
     **dict.fromkeys((gb.Instrument, gb.Ensemble, gb.Format), Role.DESCRIPTOR | Role.SETTING),

@@ -182,6 +182,8 @@ class Lexicon:
         genres, bare = self.genres, self.bare(words)
         if len(bare) < 2:
             return ""
+        if self.roles(bare[-1]) & Role.HOLDER:  # `rock albums` is not album rock
+            return genres.get("".join(bare), "")
         if found := genres.get("".join(bare)) or genres.get(form_of(bare)):
             return found
         usual = " ".join([self.words.get(word, (word,))[0] for word in bare]).split()

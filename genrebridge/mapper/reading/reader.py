@@ -14,6 +14,9 @@ from genrebridge.text.lists import COMMAS, DOTS, LIST_MARKS, SLASHES, has_marks,
 from genrebridge.text.words import basic_words, joined_words, unescaped
 
 _WEB_ADDRESS = re.compile(r"https?://|\bwww\.|\w\.(?:com|net|org|info|ru)\b", re.IGNORECASE)
+_DOT_IN_A_LIST = re.compile(
+    "(?<![ァ-ー ])・|・(?![ァ-ー ])"
+)  # between katakana, it parts the words of a name
 _LIST_MARKS = tuple(mark for marks in LIST_MARKS for mark in marks)
 _MOST_WORDS = 40
 _REMEMBERED = 1 << 13
@@ -66,7 +69,7 @@ class Reader:
             return Reading(text, (terms[0],))
         if _WEB_ADDRESS.search(plain):
             return Reading(text, (Term(text, unknown=(Part(text.lower()),)),))
-        items = split(plain, _LIST_MARKS)
+        items = split(plain := _DOT_IN_A_LIST.sub(" ・ ", plain), _LIST_MARKS)
         if len(items) > 1 and len(split(plain, COMMAS + DOTS)) == len(items):
             is_one = self._is_one_name(items, language, inverts=True, dashed=not has_marks(plain, COMMAS))
             items = [plain] if is_one else items

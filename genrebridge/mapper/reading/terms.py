@@ -24,9 +24,10 @@ class Role:
     HINT = 1 << 13  # it suggests a genre: sitar, jazzy
     SETTING = 1 << 14  # a descriptor that says who plays, on what, or in which format: duo, piano, cover
     DEPARTURE = 1 << 15  # post, proto: the genre is named for another, and is no kind of it
+    HOLDER = 1 << 16  # albums, section: a shelf is no narrower for it
 
     SILENT = FILLER | CATCH_ALL | INFLUENCE | ADJUNCT
-    WITHOUT_SAY = SILENT | QUALIFIER | NEGATION
+    WITHOUT_SAY = SILENT | QUALIFIER | NEGATION | HOLDER
 
 
 class Change:
