@@ -159,7 +159,7 @@ class Anchorer:
         """A tag with no genre of its own is a kind of its parent. A place stays the place that it is."""
         own = pending.own[0]
         if own.rule is Rule.PLACE and all(
-            self._terms.is_regional(each.senses[0]) for each in pending.context
+            self._terms.holds_place(each.senses[0], own) for each in pending.context
         ):
             return ()
         conditions = frozenset().union(*(meaning.conditions for meaning in pending.own))

@@ -20,6 +20,7 @@ class Cover(NamedTuple):
     places: tuple[str, ...] = ()
     is_exact: bool = False  # the target tag is the node itself
     stands_in: bool = False  # it names another genre, and takes this one for want of a better
+    by_home: bool = True  # its places may be where a genre is from, and need not be typed
 
 
 Covers = dict[str, list[Cover]]  # by the IRI of a genre or a place, or by a word
@@ -30,6 +31,7 @@ class Coverage:
 
     def __init__(self, derivation: Derivation, headings: set[int]) -> None:
         self._paths, self._places = derivation.paths, derivation.knowledge.places
+        self._lexicon, self._names = derivation.knowledge.lexicon, derivation.names
         self._shares: Mapping[str, float] = derivation.parameters.numbers("cover")
         self.covers: Covers = defaultdict(list)
         self.narrower: Covers = defaultdict(list)
@@ -80,12 +82,29 @@ class Coverage:
                 yield from self._without_head(meaning._replace(places=()), Cover(position, strength))
             cover = self._in_branch(cover, meaning, target)
             yield from self._with_head(meaning, cover)
+            yield from self._by_place_and_head(meaning, cover)
             if meaning.term.roles & Role.HOLDER:  # `Jazz CDs` takes all jazz, unless there is `Jazz`
                 held = (part.key.split() for part in meaning.term.others if part.roles & Role.HOLDER)
                 conditions, share = cover.conditions.difference(*held), shares["catch-all"]
                 yield from self._with_head(
                     meaning, cover._replace(strength=cover.strength * share, conditions=conditions)
                 )
+
+    def _by_place_and_head(self, meaning: Meaning, cover: Cover) -> Iterator[tuple[str, Cover]]:
+        """`German Rock` takes German prog rock, whether or not the pivot has it as one name."""
+        if not (meaning.named and meaning.term.head):
+            return
+        first, *rest = meaning.term.head.text.split()
+        place, genre = self._lexicon.part((first,)), self._lexicon.genre(tuple(rest))
+        if place and place.place and genre:
+            self._names.ask_forms([place.place, genre])
+            places, above = self._names.of_form[place.place].places, self._paths.above(meaning.senses[0])
+            wider = (each for each in self._names.of_form[genre].genres if each in above)
+            yield from (
+                (each, cover._replace(places=places, is_exact=False, by_home=False))
+                for each in wider
+                if places
+            )
 
     def _in_branch(self, cover: Cover, meaning: Meaning, target: AnchoredTag) -> Cover:
         """Under a parent that it is no kind of, a tag covers less; under a place, only that place's."""

@@ -42,7 +42,7 @@ class TermMeanings:
         if senses and not others and not term.asides:
             return Meaning(term, Rule.LABEL, senses, not term.roles & Role.CATCH_ALL)
         # The word of a place, or of a qualifier, may complete a name too: `UK drill`, `early jazz`.
-        for part in others if senses else ():
+        for part in [each for each in others if not each.roles & Role.HOLDER] if senses else ():
             if narrower := self._narrower(senses, part) or self._in_one_line(senses, part):
                 self._names.ask_subgenres(narrower)
                 senses, others = narrower, tuple(each for each in others if each is not part)
@@ -78,7 +78,7 @@ class TermMeanings:
             places
             and not term.roles & Role.DESCRIPTOR
             and self._music_of(places, Role.FILLER)
-            and all(each in self._traditional or self.is_regional(each) for each in seconds)
+            and all(each in self._traditional or self._is_regional(each) for each in seconds)
         )
         # `Movies` is a subject, but `music from the movies` is not.
         is_subject = term.roles & Role.SUBJECT and not (term.roles & Role.FILLER and len(others) == 1)
@@ -95,7 +95,11 @@ class TermMeanings:
         self.prepare([both])
         return None if more else self.of(both)
 
-    def is_regional(self, genre: str) -> bool:
+    def holds_place(self, genre: str, place: Meaning) -> bool:
+        """Whether a place under this genre is just that place's music: `World > Africa`, but not `Rock > Africa`."""
+        return self._is_regional(genre) or (genre in self._world and place.senses not in ((), self._world))
+
+    def _is_regional(self, genre: str) -> bool:
         return not self._knowledge.places.music_of.keys().isdisjoint(self._paths.above(genre))
 
     def _narrower(self, senses: Sequence[str], part: Part) -> tuple[str, ...]:

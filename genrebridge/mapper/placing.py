@@ -116,7 +116,8 @@ class Placer:
             routes += reach.open
             for cover, route in reach.conditional:
                 if cover.conditions <= words and (
-                    not cover.places or self._lies_in((*meaning.places, *homes), cover)
+                    not cover.places
+                    or self._lies_in((*meaning.places, *(homes if cover.by_home else ())), cover)
                 ):
                     routes.append(route)
             has_genre_route |= len(routes) > before and (is_place or way is not Way.PLACE)

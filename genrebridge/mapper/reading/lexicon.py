@@ -1,5 +1,6 @@
 """The phrases that the reader knows in English: the pivot's names, and the lexicon's words and places."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Set
@@ -16,6 +17,7 @@ from genrebridge.text.words import AND, Words, basic_words, form_of, joined_word
 LONGEST_PHRASE = 7  # words
 CONJUNCTION = Part(AND, Role.FILLER)
 _PRODUCTIVE = 4  # a genre that ends this many other names is a head that people coin with
+_SHELF_NUMBER = re.compile(r"(?!19\d\d|20\d\d)\d+")  # `02 Jazz`, `781.65 Jazz`; but no year
 _REMEMBERED = 1 << 14
 _NAMES_NO_GENRE = Role.QUALIFIER | Role.DESCRIPTOR | Role.SUBJECT | Role.CATCH_ALL
 
@@ -98,7 +100,7 @@ class Lexicon:
             genre, (word, roles) = self.genres.get(stem, ""), self.words.get(stem) or ("", 0)
         roles |= place_roles | (Role.GENRE if genre else 0)
         if not roles and len(words) == 1 and key[0].isdigit():
-            roles = Role.QUALIFIER
+            roles = Role.QUALIFIER | Role.HOLDER * bool(_SHELF_NUMBER.fullmatch(key))
         return Part(" ".join(words), roles, genre, word, place) if roles else None
 
     def may_be_phrase(self, words: Words) -> bool:
