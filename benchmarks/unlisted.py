@@ -16,6 +16,7 @@ from benchmarks.harness import DATA, GENREBRIDGE, Run, apart, one_parse, print_t
 from benchmarks.long_tail import unlisted_tags
 
 ARTISTS = DATA / "artists"
+EXAMPLES = Path(__file__).parents[1] / "examples"
 ALLMUSIC = ARTISTS / "allmusic.txt"
 TWO_TAGS = (GENREBRIDGE, "translate", "drum'n'bass", "stoner", "--to")
 
@@ -87,19 +88,18 @@ def build(folder: Path, scale: float) -> Rows:
 
 
 def first_fit(folder: Path, scale: float) -> Rows:
-    sources = [f"--from={ARTISTS / system}.txt" for system in ("lastfm", "spotify")]
-    run_process(GENREBRIDGE, "build", *sources, "--to", ALLMUSIC, "-o", folder / "cold.bridge")
-    command = (
-        GENREBRIDGE,
-        "fit",
-        folder / "cold.bridge",
-        ARTISTS / "annotations.tsv",
-        "-o",
-        folder / "x.bridge",
-    )
+    corpora = {
+        "the example": ([EXAMPLES / "radio.txt"], EXAMPLES / "shop.ttl"),
+        "`artists`": ([ARTISTS / "lastfm.txt", ARTISTS / "spotify.txt"], ALLMUSIC),
+    }
     run_process(sys.executable, "-c", "import genrebridge.model.training.fitting")  # an install has bytecode
-    for title in ("The first `fit` after an install", "The second"):
-        yield title, run_process(*command, environment={"NUMBA_CACHE_DIR": str(folder / "kernels")})
+    for number, (name, (sources, target)) in enumerate(corpora.items()):
+        vocabularies = (*(f"--from={source}" for source in sources), "--to", target)
+        run_process(GENREBRIDGE, "build", *vocabularies, "-o", cold := folder / "cold.bridge")
+        command = (GENREBRIDGE, "fit", cold, target.parent / "annotations.tsv", "-o", folder / "x.bridge")
+        empty = {"NUMBA_CACHE_DIR": str(folder / f"kernels-{number}")}
+        for title in (f"The first `fit` after an install, on {name}", "The second"):
+            yield title, run_process(*command, environment=empty)
 
 
 def calls(scale: float) -> list[tuple[str, str]]:
