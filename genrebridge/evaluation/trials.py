@@ -16,7 +16,7 @@ from genrebridge.evaluation.written import Written, measure_written
 from genrebridge.learners.examples import Rows
 from genrebridge.learners.metrics import Counts, defined_mean
 from genrebridge.model.training.corpus import Corpus
-from genrebridge.model.training.uses import Text
+from genrebridge.model.training.uses import SystemTag
 from genrebridge.progress import Progress
 
 Trial = tuple[Name, Split]
@@ -27,7 +27,7 @@ class _Items(NamedTuple):
 
     items: Rows
     labels: Rows
-    texts: Sequence[Text]
+    texts: Sequence[SystemTag]
     typed: Rows
 
 

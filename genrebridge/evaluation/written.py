@@ -7,7 +7,7 @@ import numpy as np
 
 from genrebridge.learners.examples import Rows
 from genrebridge.model.model import Model
-from genrebridge.model.training.uses import Text
+from genrebridge.model.training.uses import SystemTag
 from genrebridge.numeric.arrays import Sparse
 from genrebridge.translation.assignment import AssignOptions
 from genrebridge.translation.catalogue.ranking import Ranker
@@ -23,7 +23,7 @@ class Written(NamedTuple):
     f1: float = np.nan
 
 
-def measure_written(model: Model, texts: Sequence[Text], typed: Rows, truth: Rows) -> Written:
+def measure_written(model: Model, texts: Sequence[SystemTag], typed: Rows, truth: Rows) -> Written:
     """Assign tags to items by `texts`, as `translate --assign` does."""
     used, columns = np.unique(typed.indices, return_inverse=True)
     book = TextBook(model, None)
