@@ -37,6 +37,7 @@ AWARDS = ("Rap Recording of the Year", "Pop Act", "Classical Composition", "Musi
         (AWARDS, "drill", "Rap Recording of the Year"),
         (AWARDS, "video game music", "Music for Visual Media"),
         (("Urban", "Hip Hop"), "gangsta rap", "Hip Hop"),
+        (("Urban", "Soul"), "contemporary r&b", "Urban"),
         (("Top 40", "Pop"), "synth-pop", "Pop"),
         (("Jazz", "Musicals"), "jazz show", "Jazz"),
     ],
