@@ -43,7 +43,8 @@ def hessian_at(tile: Tile, curvature: Floats) -> Hessian:
     per_total = 1 / (sums[-1] + precision[-1] + TINY)
     add_scaled(per_total, sums, centres)
     np.maximum(scales - centres * sums, 0.01 * scales, out=scales)
-    firmness: Floats = scales[:tied] / (scales[:tied] + precision[:tied] + np.float32(TINY))
+    firmness = scales[:tied].copy()
+    firmness /= scales[:tied] + precision[:tied] + TINY
     collect(tile.design.basis, (1 - firmness) * centres[:tied], centres)
     collect(tile.squares.basis, firmness * precision[:tied], scales)
     np.reciprocal(scales + precision + TINY, out=scales)
