@@ -76,7 +76,7 @@ class TermMeanings:
         # A hint of tradition says less than a place does, and an instrument more: `Andean traditions`, `Japanese koto`.
         is_regional = (
             places
-            and not term.roles & Role.DESCRIPTOR
+            and not any(part.roles & (Role.DESCRIPTOR | Role.MANNER) == Role.DESCRIPTOR for part in others)
             and self._music_of(places, Role.FILLER)
             and all(each in self._traditional or self._is_regional(each) for each in seconds)
         )

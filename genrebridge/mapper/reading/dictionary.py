@@ -14,6 +14,7 @@ from genrebridge.text.words import Words, basic_words, fold, spelled_in
 _SHORTEST_STEM = 3
 _SHORTEST_ROOT, _LONGEST_ENDING = 5, 9
 _MOST_MEANINGS = 3
+_SHORTEST_COGNATE = 9
 _LETTERS_FOR_A_SLIP = 7  # a romanised word may differ from a known one in one letter of so many
 
 Table = dict[str, Any]
@@ -154,8 +155,17 @@ def dictionary_tables(
         "sounds": sounds,
         "respellings": {},
         "stemmers": {name: sorted(codes) for name, codes in stemmers.items()},
-        "false-friends": {key: "" for key in tables["phrases"] if key.isascii() and is_everyday(key)},
+        "false-friends": {key: "" for key, said in tables["phrases"].items() if _is_false_friend(key, said)},
     }
+
+
+def _is_false_friend(word: str, meanings: str) -> bool:
+    """Whether English texts often have the word. A long one that nearly spells its meaning is a true friend."""
+    from rapidfuzz.distance import Levenshtein
+
+    if not (word.isascii() and is_everyday(word)):
+        return False
+    return len(word) < _SHORTEST_COGNATE or Levenshtein.distance(word, _glosses([meanings])[0].english) > 2
 
 
 def _other_words_by_accent(labels: Iterable[ForeignLabel]) -> dict[str, list[str]]:

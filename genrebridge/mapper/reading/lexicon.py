@@ -98,6 +98,8 @@ class Lexicon:
         if not (genre or roles or place) and (stem := singular(key)) != key:
             stem = stem if stem in self.genres or stem in self.words else stem.removesuffix("ie") + "y"
             genre, (word, roles) = self.genres.get(stem, ""), self.words.get(stem) or ("", 0)
+        elif not genre and word != key and word == singular(key):  # `ballads` is all that `ballad` is
+            genre = self.genres.get(word, "")
         roles |= place_roles | (Role.GENRE if genre else 0)
         if not roles and len(words) == 1 and key[0].isdigit():
             roles = Role.QUALIFIER | Role.HOLDER * bool(_SHELF_NUMBER.fullmatch(key))

@@ -12,7 +12,7 @@ from genrebridge.mapper.reading.terms import Change, Part, Role
 from genrebridge.text.english import is_english, is_everyday
 from genrebridge.text.spelling import is_unspaced
 from genrebridge.text.splitter import pieces
-from genrebridge.text.words import AND, Words, spelled_in
+from genrebridge.text.words import AND, Words, singular, spelled_in
 
 _SHORTEST_PIECE = 3  # a piece no longer than this is a genre, a manner or a place
 _SHORTEST_COMPOUND = 6
@@ -31,7 +31,7 @@ class Phrases:
 
     def __init__(self, lexicon: Lexicon, dictionary: Dictionary) -> None:
         self._lexicon, self._dictionary = lexicon, dictionary
-        self.part = lru_cache(_REMEMBERED)(lexicon.part)
+        self.part = lru_cache(_REMEMBERED)(self._part_of)
         self._phrase = lru_cache(_REMEMBERED)(self._phrase_of)
         self._meanings = lru_cache(_REMEMBERED)(self._meanings_of)
         self._guesser = Guesser(lexicon, dictionary, self.part, self._meanings)
@@ -91,6 +91,12 @@ class Phrases:
     def _is_place(self, word: str) -> bool:
         meanings = (self._phrase(version.words) for version in self._meanings(word, True))
         return any(part and part.place for part in meanings)
+
+    def _part_of(self, words: Words) -> Part | None:
+        """The lexicon's phrase. A foreign plural with a label of its own is not its singular: `villancicos`."""
+        part, key = self._lexicon.part(words), "".join(words)
+        is_plural = part and part.genre and key not in self._lexicon.genres and singular(key) != key
+        return None if is_plural and self._dictionary.has(key) and not is_english(words[-1]) else part
 
     def _phrase_of(self, words: Words) -> Part | None:
         return self.part(words) if len(words) == 1 or self._lexicon.may_be_phrase(words) else None
