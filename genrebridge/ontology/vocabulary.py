@@ -1,5 +1,6 @@
 """A vocabulary, however it came, as the statements of one SKOS concept scheme."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -156,8 +157,11 @@ def _triples(source: VocabularySource) -> list[Triple] | None:
 
 
 def _families() -> list[Triple]:
+    """The genres with no parent, but for one that only stands for other families: `popular music`."""
     triples = core_triples()
     below = {triple.subject for triple in triples if triple.predicate == skos.broader}
+    stood_for = Counter(t.subject for t in triples if t.predicate == gb.standsFor and t.object not in below)
+    below |= {genre for genre, families in stood_for.items() if families > 1}
     return [triple for triple in triples if triple.subject not in below and triple.object not in below]
 
 
