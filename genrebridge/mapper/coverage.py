@@ -8,7 +8,7 @@ from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.reading.terms import Role
 
-_DEPTH = 0.001  # of two tags that cover a genre alike, the one nearer the top takes it
+_DEPTH = 0.001  # of two tags that cover a genre alike, the one nearer the top takes it, or the plainer name
 
 
 class Cover(NamedTuple):
@@ -66,6 +66,7 @@ class Coverage:
 
     def _of(self, position: int, target: AnchoredTag) -> Iterator[tuple[str, Cover]]:
         shares, strength = self._shares, 1 - _DEPTH * len(target.lineage)
+        strength -= _DEPTH * any(each.named and each.term.others for each in target.meanings)
         is_list = len({(each.senses, each.conditions) for each in target.meanings}) > 1
         strength *= shares["in-list"] if is_list else 1
         for meaning in (*target.meanings, *filter(None, [target.whole])):

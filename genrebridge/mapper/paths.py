@@ -85,6 +85,11 @@ class Paths:
             found = self._above[node] = {path.end: path for path in paths}
         return found
 
+    def family(self, genre: str) -> str:
+        """The nearest genre with no parent, at or above this one. In a cycle, the farthest genre."""
+        above = self.above(genre)
+        return next((each for each in above if not any(self._upward(each))), next(reversed(above)))
+
     def around(self, genre: str, least: float) -> Iterator[Path]:
         """Paths that may also step sideways: to a neighbour, an origin or a related genre."""
         return best_paths(genre, lambda node: (s for s in self.steps(node) if s[1] != "stands-for"), least)

@@ -1,7 +1,8 @@
 """The chance that a person would accept an answer: a logistic model of a few named features."""
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
 from math import exp, log, log1p
 from operator import mul
 
@@ -43,6 +44,7 @@ _UPWARD = SAME | _BY_A_PATH | {Way.CARRIED}
 _COMPANY = ("related", "neighbour", "distant-neighbour")
 _KIN = ("origin", "related")
 _NEARLY_AS_NEAR = 0.999
+_SHELVES_OF_A_FAMILY = 4  # as in Rock, Alternative, Metal and Punk
 _MOST_LOGIT = 30
 _REMEMBERED = 1 << 13
 
@@ -98,15 +100,32 @@ class Confidence:
             return {}
         company = [home for genre in passed for home in self._homes_beside(genre, _COMPANY)]
         kin = self._homes_beside(passed[0], _KIN)
+        against = self._against(target, company)
         found = {
-            "company": (len(company) - company.count(target)) / (len(company) + 1),
-            "kin": kin.count(target) / (len(kin) + 1),
+            "company": against / (company.count(target) + against + 1),
+            "kin": kin.count(target) / (kin.count(target) + self._against(target, kin) + 1),
         }
         filed = (genre for genre in passed if any(kind in FILING for _, kind, _ in self._paths.steps(genre)))
         if genre := next(filed, None):
             for name, kind in zip(("often-elsewhere", "sometimes-elsewhere"), FILING, strict=True):
-                found[name] = log1p(len(set(self._homes_beside(genre, (kind,))) - {target}))
+                found[name] = log1p(self._against(target, set(self._homes_beside(genre, (kind,)))))
         return found
+
+    def _against(self, target: int, homes: Iterable[int]) -> float:
+        """How many of these tags speak against the target tag. Those of a finely parted family count less."""
+        families, sizes = self._families
+        family = families[target]
+        share = min(1, _SHELVES_OF_A_FAMILY / sizes[family]) if family else 1
+        return sum(share if families[home] == family else 1 for home in homes if home != target)
+
+    @cached_property
+    def _families(self) -> tuple[list[str | None], Counter[str | None]]:
+        """The topmost genre over each target tag, and how many tags each of those has."""
+        senses = (
+            each.meanings[0].senses if each.meanings else () for each in self._derivation.anchored_targets
+        )
+        families = [self._paths.family(each[0]) if each else None for each in senses]
+        return families, Counter(families)
 
     def _of_reading(self, meaning: Meaning, best: Route) -> dict[str, float]:
         term, head = meaning.term, meaning.term.head

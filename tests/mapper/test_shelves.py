@@ -2,6 +2,8 @@
 
 import pytest
 
+import genrebridge as gb
+
 CRATES = (
     *("House", "Techno", "Melodic House & Techno", "Hard Dance / Hardcore / Neo Rave", "Nu Disco / Disco"),
     *("UK Garage / Bassline", "Hip-Hop", "Rock"),
@@ -112,3 +114,12 @@ def test_a_loanword_that_the_graph_has_no_label_for(to, text, expected):
 @pytest.mark.parametrize("text", ["холодильник", "ありがとう", "감사합니다", "ขอบคุณ", "τραπέζι"])
 def test_a_native_word_is_no_loanword(shelves, text):
     assert shelves.assign(text) == []
+
+
+def test_of_two_names_for_one_genre_the_plainer_takes_its_subgenres(to):
+    assert [result.tag for result in to("Club-House", "House").assign("deep house")] == ["House"]
+
+
+def test_a_list_that_parts_a_family_finely_gets_sure_answers_too():
+    bridge = gb.Bridge.build(target="id3v1")
+    assert all(bridge.assign(text)[0].confidence > 0.7 for text in ("stoner", "stoner rock", "crust punk"))
