@@ -1,4 +1,4 @@
-"""Never rebuild the files in `saved`: they stand for the indexes that users have saved."""
+"""Never rebuild the files of a released format in `saved`: they stand for the indexes that users have saved."""
 
 import json
 from pathlib import Path

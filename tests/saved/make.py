@@ -7,12 +7,22 @@ import polars as pl
 import rdflib
 
 import genrebridge as gb
+from genrebridge.discovery.building import build_index
+from genrebridge.discovery.evidence import Evidence
+from genrebridge.discovery.index import FORMAT as INDEX
 from genrebridge.model.storage import BRIDGE
 from genrebridge.ontology.namespaces import LEXICON_GRAPH
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parents[1] / "examples"
 ITEMS = [["stoner"], ["doom"], ["deep house", "punk"]]
+QUERIES = [
+    "mellow delta blues",
+    "relaxing jazz or dub",
+    "energetic, not dnb",
+    "like Cotton Moon",
+    "entspannter Blues",
+]
 WORDS = """
     @prefix gb: <https://w3id.org/genrebridge/ontology#> . @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
     <https://w3id.org/genrebridge/word/music> a gb:Filler ; skos:prefLabel "music"@en .
@@ -43,7 +53,18 @@ def save(bridge, kind):
     path.with_suffix(".json").write_text(json.dumps(scores) + "\n")
 
 
+def save_index():
+    names = ("items.tsv", "labels.tsv", "documents.jsonl", "listens.tsv", "tags.tsv")
+    files = {name.partition(".")[0]: EXAMPLES / "discovery" / name for name in names}
+    index = build_index(Evidence.read(**files, pivot=[HERE.parent / "discovery/pivot.ttl"]))
+    path = HERE.parent / f"discovery/saved/version-{INDEX.version}.index"
+    index.save(path)
+    hits = {query: {hit.item: round(hit.score, 7) for hit in index.search(query, top=8)} for query in QUERIES}
+    path.with_suffix(".json").write_text(json.dumps(hits, indent=1) + "\n")
+
+
 if __name__ == "__main__":
+    save_index()
     bridge, annotations = small_bridge(), EXAMPLES / "annotations.tsv"
     weights = pl.DataFrame(
         [
