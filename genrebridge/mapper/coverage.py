@@ -32,6 +32,7 @@ class Coverage:
     def __init__(self, derivation: Derivation, headings: set[int]) -> None:
         self._paths, self._places = derivation.paths, derivation.knowledge.places
         self._lexicon, self._names = derivation.knowledge.lexicon, derivation.names
+        self._pivot = derivation.pivot
         self._shares: Mapping[str, float] = derivation.parameters.numbers("cover")
         self.covers: Covers = defaultdict(list)
         self.narrower: Covers = defaultdict(list)
@@ -66,7 +67,7 @@ class Coverage:
 
     def _of(self, position: int, target: AnchoredTag) -> Iterator[tuple[str, Cover]]:
         shares, strength = self._shares, 1 - _DEPTH * len(target.lineage)
-        strength -= _DEPTH * any(each.named and each.term.others for each in target.meanings)
+        strength -= _DEPTH * self._indirectness(target)
         is_list = len({(each.senses, each.conditions) for each in target.meanings}) > 1
         strength *= shares["in-list"] if is_list else 1
         for meaning in (*target.meanings, *filter(None, [target.whole])):
@@ -90,6 +91,13 @@ class Coverage:
                 yield from self._with_head(
                     meaning, cover._replace(strength=cover.strength * share, conditions=conditions)
                 )
+
+    def _indirectness(self, target: AnchoredTag) -> float:
+        """How far a tag is from its genre's own name: `Dance`, then `Club`, then `Club-House`."""
+        if not ((meaning := target.meaning) and meaning.named):
+            return 0
+        own = self._lexicon.name_key(self._pivot.label(meaning.senses[0]))
+        return (own != self._lexicon.name_key(target.tag.label)) / 4 + bool(meaning.term.others) / 2
 
     def _by_place_and_head(self, meaning: Meaning, cover: Cover) -> Iterator[tuple[str, Cover]]:
         """`German Rock` takes German prog rock, whether or not the pivot has it as one name."""

@@ -43,6 +43,7 @@ _BY_A_PATH = frozenset({Way.BROADER, Way.PARENT, Way.PLACE})
 _UPWARD = SAME | _BY_A_PATH | {Way.CARRIED}
 _COMPANY = ("related", "neighbour", "distant-neighbour")
 _KIN = ("origin", "related")
+_DOUBTS_OF_READING = ("guessed", "unknown-word", "ambiguous", "weak-head")
 _NEARLY_AS_NEAR = 0.999
 _SHELVES_OF_A_FAMILY = 4  # as in Rock, Alternative, Metal and Punk
 _MOST_LOGIT = 30
@@ -53,6 +54,7 @@ class Confidence:
     def __init__(self, derivation: Derivation, placer: Placer) -> None:
         self._derivation, self._placer, self._paths = derivation, placer, derivation.paths
         self._coefficients: Mapping[str, float] = derivation.parameters.numbers("confidence")
+        self._least_upward = derivation.parameters.number("upward-least-confidence")
         self._homes: dict[tuple[str, tuple[str, ...]], list[int]] = {}
         self._of_path = lru_cache(_REMEMBERED)(self._features_of_path)
         self._words: dict[int, frozenset[str]] = {}
@@ -61,7 +63,10 @@ class Confidence:
         """The confidence of the placement's first route."""
         features = self.features(placement)
         logit = sum(map(mul, features.values(), map(self._coefficients.__getitem__, features)))
-        return 1 / (1 + exp(-max(min(logit, _MOST_LOGIT), -_MOST_LOGIT)))
+        chance = 1 / (1 + exp(-max(min(logit, _MOST_LOGIT), -_MOST_LOGIT)))
+        if chance < self._least_upward and placement.routes[0].way is Way.BROADER:
+            return chance if any(map(features.get, _DOUBTS_OF_READING)) else self._least_upward
+        return chance
 
     def of_weight(self, weight: float) -> float:
         """The confidence of a target tag that has only a weight or a cold score to show."""
@@ -158,8 +163,17 @@ class Confidence:
             if best.path and not best.by_stand_in
             else set()
         )
-        others = (route for route in routes[1:] if not (route.path and route.path.end in above))
+        others = (
+            route
+            for route in routes[1:]
+            if not (route.path and route.path.end in above) and not self._are_one(route.target, best.target)
+        )
         return next((route for route in others if route.way is not Way.PLACE or best.way is Way.PLACE), None)
+
+    def _are_one(self, target: int, other: int) -> bool:
+        """Whether two target tags name one genre: `Dance` and `Club`."""
+        one, two = (self._derivation.anchored_targets[each].meaning for each in (target, other))
+        return bool(one and two and one.named and two.named and one.senses[0] == two.senses[0])
 
     def _homes_beside(self, genre: str, kinds: tuple[str, ...]) -> list[int]:
         """Where the genres go that edges of these kinds lead to."""

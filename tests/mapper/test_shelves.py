@@ -123,3 +123,12 @@ def test_of_two_names_for_one_genre_the_plainer_takes_its_subgenres(to):
 def test_a_list_that_parts_a_family_finely_gets_sure_answers_too():
     bridge = gb.Bridge.build(target="id3v1")
     assert all(bridge.assign(text)[0].confidence > 0.7 for text in ("stoner", "stoner rock", "crust punk"))
+
+
+@pytest.mark.parametrize("text", ["dream pop", "molly dance", "ethereal wave", "electronicore"])
+def test_a_true_ancestor_is_written_whatever_speaks_against_it(text):
+    assert gb.Bridge.build(target="id3v1").assign(text)
+
+
+def test_a_genres_own_name_beats_its_alias(to):
+    assert [result.tag for result in to("Club", "Dance").assign("eurobeat")] == ["Dance"]
