@@ -220,15 +220,17 @@ class Placer:
         return routes
 
     def _narrowest_first(self, routes: list[Route]) -> list[Route]:
-        """A tag reached by a second parent beats its own ancestor, reached by the main one."""
+        """A tag reached by a second parent, or named by a second word, beats its own ancestor."""
         if len(routes) < 2 or routes[0].way is not Way.BROADER or (path := routes[0].path) is None:
             return routes
         least = routes[0].strength * self._rival
         for place, route in enumerate(routes):
-            if route.strength < least:
-                break
-            end = route.path.end if route.path and route.way is Way.BROADER else path.end
-            is_far_fetched = route.by_stand_in and route.path and route.path.takes_a_second_parent
+            is_typed = route.way is Way.SECOND and route.path and not route.path.steps
+            is_near = route.way is Way.BROADER and route.strength >= least
+            if not (route.path and (is_typed or is_near)):
+                continue
+            end = route.path.end
+            is_far_fetched = route.by_stand_in and route.path.takes_a_second_parent
             if end != path.end and path.end in self._paths.above(end) and not is_far_fetched:
                 return [route, *routes[:place], *routes[place + 1 :]]
         return routes

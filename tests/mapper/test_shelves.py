@@ -132,3 +132,15 @@ def test_a_true_ancestor_is_written_whatever_speaks_against_it(text):
 
 def test_a_genres_own_name_beats_its_alias(to):
     assert [result.tag for result in to("Club", "Dance").assign("eurobeat")] == ["Dance"]
+
+
+@pytest.mark.parametrize(
+    ("target", "text", "expected"),
+    [
+        (("Classical", "Opera"), "Opera: Arias", "Opera"),
+        (("Classical", "World"), "arabic instrumental", "World"),
+        (("Punk", "Latin"), "punk urbano", "Punk"),
+    ],
+)
+def test_the_word_that_says_more_decides(to, target, text, expected):
+    assert [result.tag for result in to(*target).assign(text)] == [expected]
