@@ -9,6 +9,7 @@ from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.reading.terms import Role
 
 _DEPTH = 0.001  # of two tags that cover a genre alike, the one nearer the top takes it, or the plainer name
+_STRANGER = 0.01  # of two stand-ins for a genre, one that is a kind of it takes it: `Heavy Metal`, not `Hard Rock`
 
 
 class Cover(NamedTuple):
@@ -60,6 +61,7 @@ class Coverage:
         for node, covers in [(node, list(covers)) for node, covers in self.covers.items()]:
             for wider, kind, share in self._paths.steps(node):
                 if kind == "stands-for" and wider not in taken:
+                    share -= _STRANGER * (wider not in self._paths.above(node))
                     self.covers[wider] += (
                         each._replace(strength=each.strength * share, is_exact=False, stands_in=True)
                         for each in covers

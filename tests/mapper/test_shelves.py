@@ -144,3 +144,7 @@ def test_a_genres_own_name_beats_its_alias(to):
 )
 def test_the_word_that_says_more_decides(to, target, text, expected):
     assert [result.tag for result in to(*target).assign(text)] == [expected]
+
+
+def test_of_two_stand_ins_a_kind_of_the_genre_takes_it(to):
+    assert [result.tag for result in to("Hard Rock", "Heavy Metal", "Jazz").assign("metal")] == ["Heavy Metal"]
