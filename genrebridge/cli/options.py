@@ -81,7 +81,7 @@ MinConfidence = Annotated[
         min=0,
         max=1,
         metavar="X",
-        help="Report answers less likely than this, and do not write them.  [default: 0.2]",
+        help="Report answers less likely than this, and do not write them.  [default: 0.25]",
     ),
 ]
 Decisions = Annotated[
