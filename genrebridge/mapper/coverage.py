@@ -9,7 +9,9 @@ from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.reading.terms import Role
 
 _DEPTH = 0.001  # of two tags that cover a genre alike, the one nearer the top takes it, or the plainer name
-_STRANGER = 0.01  # of two stand-ins for a genre, one that is a kind of it takes it: `Heavy Metal`, not `Hard Rock`
+_STRANGER = (
+    0.01  # of two stand-ins for a genre, one that is a kind of it takes it: `Heavy Metal`, not `Hard Rock`
+)
 
 
 class Cover(NamedTuple):
@@ -37,6 +39,10 @@ class Coverage:
         self._shares: Mapping[str, float] = derivation.parameters.numbers("cover")
         self.covers: Covers = defaultdict(list)
         self.narrower: Covers = defaultdict(list)
+        meanings = (
+            each for target in derivation.anchored_targets for each in (*target.meanings, target.whole)
+        )
+        self._names.ask_forms(form for each in meanings if each for form in self._place_and_head(each))
         for position, target in enumerate(derivation.anchored_targets):
             if target.is_music and position not in headings:
                 for node, cover in self._of(position, target):
@@ -103,19 +109,23 @@ class Coverage:
 
     def _by_place_and_head(self, meaning: Meaning, cover: Cover) -> Iterator[tuple[str, Cover]]:
         """`German Rock` takes German prog rock, whether or not the pivot has it as one name."""
-        if not (meaning.named and meaning.term.head):
-            return
-        first, *rest = meaning.term.head.text.split()
-        place, genre = self._lexicon.part((first,)), self._lexicon.genre(tuple(rest))
-        if place and place.place and genre:
-            self._names.ask_forms([place.place, genre])
-            places, above = self._names.of_form[place.place].places, self._paths.above(meaning.senses[0])
+        if forms := self._place_and_head(meaning):
+            place, genre = forms
+            places, above = self._names.of_form[place].places, self._paths.above(meaning.senses[0])
             wider = (each for each in self._names.of_form[genre].genres if each in above)
             yield from (
                 (each, cover._replace(places=places, is_exact=False, by_home=False))
                 for each in wider
                 if places
             )
+
+    def _place_and_head(self, meaning: Meaning) -> tuple[str, ...]:
+        """The forms of the two, if the meaning is one name that is made of them."""
+        if not (meaning.named and meaning.term.head):
+            return ()
+        first, *rest = meaning.term.head.text.split()
+        place, genre = self._lexicon.part((first,)), self._lexicon.genre(tuple(rest))
+        return (place.place, genre) if place and place.place and genre else ()
 
     def _in_branch(self, cover: Cover, meaning: Meaning, target: AnchoredTag) -> Cover:
         """Under a parent that it is no kind of, a tag covers less; under a place, only that place's."""

@@ -147,4 +147,6 @@ def test_the_word_that_says_more_decides(to, target, text, expected):
 
 
 def test_of_two_stand_ins_a_kind_of_the_genre_takes_it(to):
-    assert [result.tag for result in to("Hard Rock", "Heavy Metal", "Jazz").assign("metal")] == ["Heavy Metal"]
+    assert [result.tag for result in to("Hard Rock", "Heavy Metal", "Jazz").assign("metal")] == [
+        "Heavy Metal"
+    ]
