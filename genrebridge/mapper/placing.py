@@ -1,6 +1,6 @@
 """The one matcher: the routes from a tag to the target's tags, the best first."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from operator import itemgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -129,7 +129,7 @@ class Placer:
             routes += (
                 around if share == 1 else (each._replace(strength=each.strength * share) for each in around)
             )
-        return self._narrowest_first(_strongest(routes))
+        return self._narrowest_first(_strongest(routes), words)
 
     def _reach(self, start: str, share: float, way: Way, meaning: Meaning) -> _Reach:
         """Terms that start alike share their routes."""
@@ -219,8 +219,11 @@ class Placer:
             self._sideways[genre] = routes
         return routes
 
-    def _narrowest_first(self, routes: list[Route]) -> list[Route]:
-        """A tag reached by a second parent, or named by a second word, beats its own ancestor."""
+    def _narrowest_first(self, routes: list[Route], words: Set[str]) -> list[Route]:
+        """A tag reached by a second parent, or named by a second word, beats its own ancestor.
+
+        The ancestor keeps a tag that names it: `gothic rock` is Rock before it is Punk.
+        """
         if len(routes) < 2 or routes[0].way is not Way.BROADER or (path := routes[0].path) is None:
             return routes
         least = routes[0].strength * self._rival
@@ -230,7 +233,9 @@ class Placer:
             if not (route.path and (is_typed or is_near)):
                 continue
             end = route.path.end
-            is_far_fetched = route.by_stand_in and route.path.takes_a_second_parent
+            is_far_fetched = route.path.takes_a_second_parent and (
+                route.by_stand_in or self._derivation.knowledge.label(path.end) in words
+            )
             if end != path.end and path.end in self._paths.above(end) and not is_far_fetched:
                 return [route, *routes[:place], *routes[place + 1 :]]
         return routes

@@ -43,7 +43,7 @@ _BY_A_PATH = frozenset({Way.BROADER, Way.PARENT, Way.PLACE})
 _UPWARD = SAME | _BY_A_PATH | {Way.CARRIED}
 _COMPANY = ("related", "neighbour", "distant-neighbour")
 _KIN = ("origin", "related")
-_DOUBTS_OF_READING = ("guessed", "unknown-word", "ambiguous", "weak-head")
+_DOUBTS_OF_READING = ("guessed", "unknown-word", "weak-head")
 _NEARLY_AS_NEAR = 0.999
 _SHELVES_OF_A_FAMILY = 4  # as in Rock, Alternative, Metal and Punk
 _MOST_LOGIT = 30
@@ -146,7 +146,8 @@ class Confidence:
             is_weak = not head or bool(head.roles & (Role.SETTING if meaning.named else Role.DESCRIPTOR))
             found["weak-head"] = is_weak and meaning.rule not in (Rule.LINK, Rule.BROAD_LINK, Rule.PLACE)
         if best.way is Way.BROADER:
-            found["shares-word"] = not self._words_of(best.target).isdisjoint(basic_words(term.text))
+            words = (*basic_words(term.text), *(head.text.split() if head and meaning.named else ()))
+            found["shares-word"] = not self._words_of(best.target).isdisjoint(words)
         return found
 
     def _rival(self, routes: Sequence[Route]) -> Route | None:
@@ -171,9 +172,11 @@ class Confidence:
         return next((route for route in others if route.way is not Way.PLACE or best.way is Way.PLACE), None)
 
     def _are_one(self, target: int, other: int) -> bool:
-        """Whether two target tags name one genre: `Dance` and `Club`."""
+        """Whether two target tags name one genre: `Dance` and `Club`, but not `Techno (Raw)` and `Techno (Peak Time)`."""
         one, two = (self._derivation.anchored_targets[each].meaning for each in (target, other))
-        return bool(one and two and one.named and two.named and one.senses[0] == two.senses[0])
+        if not (one and two and one.named and two.named):
+            return False
+        return one.senses[0] == two.senses[0] and not (one.term.asides or two.term.asides)
 
     def _homes_beside(self, genre: str, kinds: tuple[str, ...]) -> list[int]:
         """Where the genres go that edges of these kinds lead to."""

@@ -150,3 +150,15 @@ def test_of_two_stand_ins_a_kind_of_the_genre_takes_it(to):
     assert [result.tag for result in to("Hard Rock", "Heavy Metal", "Jazz").assign("metal")] == [
         "Heavy Metal"
     ]
+
+
+def test_a_genre_stays_with_the_ancestor_that_it_names(to):
+    assert [result.tag for result in to("Rock", "Punk").assign("gothic rock")] == ["Rock"]
+
+
+def test_two_kinds_of_a_genre_in_brackets_are_rivals(to):
+    alone = to("Techno (Peak Time)", "House").assign("acid techno")[0]
+    assert (
+        to("Techno (Peak Time)", "Techno (Raw)", "House").assign("acid techno")[0].confidence
+        < alone.confidence
+    )
