@@ -172,7 +172,7 @@ class Confidence:
         return next((route for route in others if route.way is not Way.PLACE or best.way is Way.PLACE), None)
 
     def _are_one(self, target: int, other: int) -> bool:
-        """Whether two target tags name one genre: `Dance` and `Club`, but not `Techno (Raw)` and `Techno (Peak Time)`."""
+        """Whether two target tags name one genre, with no brackets to part them: `Dance` and `Club`."""
         one, two = (self._derivation.anchored_targets[each].meaning for each in (target, other))
         if not (one and two and one.named and two.named):
             return False
