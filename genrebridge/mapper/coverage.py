@@ -74,11 +74,11 @@ class Coverage:
                     )
 
     def _of(self, position: int, target: AnchoredTag) -> Iterator[tuple[str, Cover]]:
-        shares, strength = self._shares, 1 - _DEPTH * len(target.lineage)
-        strength -= _DEPTH * self._indirectness(target)
+        shares = self._shares
         is_list = len({(each.senses, each.conditions) for each in target.meanings}) > 1
-        strength *= shares["in-list"] if is_list else 1
         for meaning in (*target.meanings, *filter(None, [target.whole])):
+            strength = 1 - _DEPTH * (len(target.lineage) + self._indirectness(target, meaning))
+            strength *= shares["in-list"] if is_list else 1
             if meaning.rule in (Rule.PLACE, None):
                 yield from self._without_head(meaning, Cover(position, strength, is_exact=not is_list))
                 continue
@@ -100,12 +100,16 @@ class Coverage:
                     meaning, cover._replace(strength=cover.strength * share, conditions=conditions)
                 )
 
-    def _indirectness(self, target: AnchoredTag) -> float:
-        """How far a tag is from its genre's own name: `Dance`, then `Club`, then `Club-House`."""
-        if not ((meaning := target.meaning) and meaning.named):
+    def _indirectness(self, target: AnchoredTag, meaning: Meaning) -> float:
+        """How far a tag's term is from its genre's own name: `Dance`, then `Club`, then `Club-House`."""
+        if whole := target.meaning:
+            meaning, name = whole, target.tag.label
+        else:
+            name = meaning.term.head.text if meaning.term.head else ""
+        if not meaning.named:
             return 0
         own = self._lexicon.name_key(self._pivot.label(meaning.senses[0]))
-        return (own != self._lexicon.name_key(target.tag.label)) / 4 + bool(meaning.term.others) / 2
+        return (own != self._lexicon.name_key(name)) / 4 + bool(meaning.term.others) / 2
 
     def _by_place_and_head(self, meaning: Meaning, cover: Cover) -> Iterator[tuple[str, Cover]]:
         """`German Rock` takes German prog rock, whether or not the pivot has it as one name."""

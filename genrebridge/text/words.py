@@ -21,6 +21,7 @@ _LOOKALIKES = str.maketrans("aceiopxy", "асеіорху")
 _MOSTLY_CYRILLIC = re.compile(r"\b(?=\w*[aceiopxy])(?=\w*[а-џ])[aceiopxyа-џ]+\b")
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘`´ʻʼ", "'"))
 _POSSESSIVE = re.compile(r"(?<=\w)'s\b")
+_CAMEL_JOINT = re.compile(r"(?<=[a-z])And(?=[A-Z])")
 _ENTITY = re.compile(r"&#?\w+;")
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
 
@@ -57,6 +58,8 @@ def joined_words(text: str) -> Words:
     >>> joined_words("Drum'n'Bass"), joined_words("d+b"), joined_words("Children's")
     (('drum', 'and', 'bass'), ('dnb',), ('childrens',))
     """
+    if "And" in text:
+        text = _CAMEL_JOINT.sub(" and ", text)
     if (
         text.isascii()
         and text.replace(" ", "").isalnum()
