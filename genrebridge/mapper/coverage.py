@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
 from genrebridge.mapper.derivation import Derivation
+from genrebridge.mapper.pivot_graph import STANDING
 from genrebridge.mapper.reading.terms import Role
 
 _DEPTH = 0.001  # of two tags that cover a genre alike, the one nearer the top takes it, or the plainer name
-_STRANGER = (
-    0.01  # of two stand-ins for a genre, one that is a kind of it takes it: `Heavy Metal`, not `Hard Rock`
-)
+_STRANGER = 0.01  # of two stand-ins, a kind of the genre takes it: `Heavy Metal`, not `Hard Rock`
 
 
 class Cover(NamedTuple):
@@ -47,7 +46,7 @@ class Coverage:
             if target.is_music and position not in headings:
                 for node, cover in self._of(position, target):
                     self.covers[node].append(cover)
-        self._add_stand_ins()
+        self._add_stand_ins(derivation.parameters.number("parting-kinds"))
         for node, covers in self.covers.items():
             for cover in covers:
                 weak = Cover(cover.target, cover.strength * self._shares["narrower"], places=cover.places)
@@ -57,21 +56,30 @@ class Coverage:
                     if kind == "subgenre":
                         self.narrower[parent].append(weak)
 
-    def _add_stand_ins(self) -> None:
+    def _add_stand_ins(self, parting_kinds: float) -> None:
         """`Heavy Metal` takes all metal, where no tag covers that."""
         taken = {
             node
             for node, covers in self.covers.items()
             if any(not (c.conditions or c.places) for c in covers)
         }
-        for node, covers in [(node, list(covers)) for node, covers in self.covers.items()]:
+        own = {node: list(covers) for node, covers in self.covers.items()}
+        for node, covers in own.items():
             for wider, kind, share in self._paths.steps(node):
-                if kind == "stands-for" and wider not in taken:
+                if kind not in STANDING or wider in taken:
+                    continue
+                if kind == "stands-for" or self._other_kinds(own, node, wider) < parting_kinds:
                     share -= _STRANGER * (wider not in self._paths.above(node))
                     self.covers[wider] += (
                         each._replace(strength=each.strength * share, is_exact=False, stands_in=True)
                         for each in covers
                     )
+
+    def _other_kinds(self, covers: Covers, genre: str, wider: str) -> int:
+        """How many target tags lie under the wider genre, and not under this one."""
+        above = self._paths.above
+        kinds = (node for node in covers if wider in above(node) and genre not in above(node))
+        return len({cover.target for node in kinds for cover in covers[node]})
 
     def _of(self, position: int, target: AnchoredTag) -> Iterator[tuple[str, Cover]]:
         shares = self._shares

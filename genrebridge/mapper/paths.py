@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genrebridge.mapper.pivot_graph import EDGE_KINDS, PARENTHOOD, PivotGraph, Places
+from genrebridge.mapper.pivot_graph import EDGE_KINDS, PARENTHOOD, STANDING, PivotGraph, Places
 
 WITHIN = "within"  # the kind of step from a place
 Step = tuple[str, str, float]  # where it leads, its kind, and the share of the strength that it keeps
@@ -92,7 +92,7 @@ class Paths:
 
     def around(self, genre: str, least: float) -> Iterator[Path]:
         """Paths that may also step sideways: to a neighbour, an origin or a related genre."""
-        return best_paths(genre, lambda node: (s for s in self.steps(node) if s[1] != "stands-for"), least)
+        return best_paths(genre, lambda node: (s for s in self.steps(node) if s[1] not in STANDING), least)
 
     def _kinship(self, genre: str, other: str) -> float:
         """How near two genres are by a shared ancestor, from 0 to 1."""

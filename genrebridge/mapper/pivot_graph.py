@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 
 PARENTHOOD = ("subgenre", "second-parent", "fusion", "head")  # an origin is influence, not parenthood
 FILING = ("often-filed", "sometimes-filed")
-EDGE_KINDS = (*PARENTHOOD, "origin", "related", "neighbour", "distant-neighbour", "stands-for", *FILING)
+STANDING = ("stands-for", "loosely-stands-for")
+EDGE_KINDS = (*PARENTHOOD, "origin", "related", "neighbour", "distant-neighbour", *STANDING, *FILING)
 
 
 @dataclass(frozen=True, eq=False)

@@ -37,6 +37,7 @@ class Placer:
         self._starts = parameters.numbers("start")
         self._audiences = set(derivation.genres_in("anchor-audience-genres"))
         self._met = parameters.number("cover-condition")
+        self._parting_kinds = derivation.parameters.number("parting-kinds")
         self._least, self._rival = parameters.number("route-least-strength"), parameters.number("route-rival")
         self._upward: dict[str, list[tuple[Path, Cover]]] = {}
         self._reaches: dict[tuple[str, float, Way, bool, bool], _Reach] = {}
@@ -86,6 +87,10 @@ class Placer:
         """The nearest target tag that covers a genre or lies above it."""
         plain = [each for each in self._reached(genre) if not (each[1].conditions or each[1].places)]
         return max(plain, key=lambda each: each[0].strength * each[1].strength)[1].target if plain else None
+
+    def narrower(self, genre: str) -> list[Route]:
+        """To each target tag just below a genre."""
+        return [route for route in self._around(genre) if route.way is Way.NARROWER]
 
     def _by_ancestors(self, tag: AnchoredTag) -> Placements:
         """Where the pivot knows nothing of a branch: the counterpart of the tag's nearest ancestor that has one."""
@@ -215,6 +220,8 @@ class Placer:
                     way = Way.NEIGHBOUR if path.steps else Way.NARROWER
                     found.append(Route(cover.target, path.strength * cover.strength, way, path))
                 routes += found
+                if len({route.target for route in found if route.way is Way.NARROWER}) >= self._parting_kinds:
+                    break  # `jazz`, beside five kinds of jazz, is no Easy Listening
                 least = max([least, *(route.strength * self._rival for route in found)])
             self._sideways[genre] = routes
         return routes

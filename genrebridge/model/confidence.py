@@ -25,7 +25,7 @@ FEATURES = {
     "shares-word": "It is broader, and its label has one of the tag's words: Metal, for doom metal.",
     "distance": "Minus the logarithm of the path's strength.",
     "sideways": "The path leaves the genre's ancestors, or there is none.",
-    "rival": "The runner-up's share of the best strength, squared, unless it is merely broader, or both are sideways.",
+    "rival": "The runner-up's share of the best strength, squared, unless it is merely broader, or beside a neighbour.",
     "company": "The share of the related genres along the path that go to other target tags.",
     "kin": "The share of the genre's own origins and related genres that go to this target tag.",
     "often-elsewhere": "The logarithm of 1 + the number of other target tags that it is often filed under.",
@@ -41,6 +41,7 @@ FEATURES = {
 }
 _BY_A_PATH = frozenset({Way.BROADER, Way.PARENT, Way.PLACE})
 _UPWARD = SAME | _BY_A_PATH | {Way.CARRIED}
+_RIVALLED = _UPWARD | {Way.NARROWER}
 _COMPANY = ("related", "neighbour", "distant-neighbour")
 _KIN = ("origin", "related")
 _DOUBTS_OF_READING = ("guessed", "unknown-word", "weak-head")
@@ -90,7 +91,7 @@ class Confidence:
                 for _, _, way, path, *_ in routes[1:]
             )
             found["has-home"] = sense in self._derivation.knowledge.places.of_genre
-        if len(routes) > 1 and best.way in _UPWARD and (rival := self._rival(routes)):
+        if len(routes) > 1 and best.way in _RIVALLED and (rival := self._rival(routes)):
             found["rival"] = min(rival.strength / best.strength, 1) ** 2
         if not meaning:
             return found
@@ -161,7 +162,7 @@ class Confidence:
             )
         above = (
             self._paths.above(best.path.end).keys() - {best.path.end}
-            if best.path and not best.by_stand_in
+            if best.path and not (best.by_stand_in or best.way is Way.NARROWER)
             else set()
         )
         others = (

@@ -81,6 +81,10 @@ def test_relations_through_a_noisy_pivot(pivot, tag, target, expected):
     assert align([tag], target, pivot) == {f"{tag} {rest}" for rest in expected}
 
 
+def test_a_genre_that_another_tag_stands_in_for_keeps_its_narrower_pairs():
+    assert align(["rock"], ["Pop Rock", "Punk", "Jazz"]) == {"rock close Pop Rock", "rock narrow Punk"}
+
+
 @pytest.mark.parametrize(
     ("tag", "target", "expected"),
     [

@@ -123,6 +123,21 @@ def test_of_two_names_for_one_genre_the_plainer_takes_its_subgenres(to):
     assert [result.tag for result in to("Club-House", "House").assign("deep house")] == ["House"]
 
 
+def test_electro_is_all_electronic_music_only_where_that_is_not_parted():
+    def sure(*shelves):
+        found = gb.Bridge.build(target=["Electro", *shelves]).assign("vaporwave")
+        return [each.tag for each in found if each.confidence > 0.7]
+
+    assert sure("Techno", "Rock", "Jazz") == ["Electro"]
+    assert sure("Techno", "House", "Trance") == []
+
+
+def test_a_genre_is_not_written_as_one_of_its_many_kinds_or_as_a_neighbour():
+    bridge = gb.Bridge.build(target=["Bebop", "Cool Jazz", "Swing", "Easy Listening"])
+    assert bridge.assign("jazz") == []
+    assert bridge.translate("jazz")[0].tag != "Easy Listening"
+
+
 def test_a_list_that_parts_a_family_finely_gets_sure_answers_too():
     bridge = gb.Bridge.build(target="id3v1")
     assert all(bridge.assign(text)[0].confidence > 0.7 for text in ("stoner", "stoner rock", "crust punk"))

@@ -38,6 +38,7 @@ EDGES = {
     "gb:oftenFiledUnder": {"gg"},
     "gb:sometimesFiledUnder": {"gg"},
     "gb:standsFor": {"gg"},
+    "gb:looselyStandsFor": {"gg"},
     "gb:evokes": {"gw"},
     "gb:place": {"gp"},
     "gb:musicOf": {"gp"},

@@ -129,7 +129,7 @@ class _Proposer:
         found = [pairs.pop(answer.target) for answer in written if answer.target in pairs]
 
         further: dict[int, Pair] = {}
-        if not any(pair.relation in _EQUIVALENT for pair in found):
+        if any(map(_is_stood_in_for, terms)) or not any(pair.relation in _EQUIVALENT for pair in found):
             most, taken = (
                 max((each.confidence for each in written), default=1),
                 {each.target for each in written},
@@ -160,7 +160,8 @@ class _Proposer:
     ) -> Iterator[tuple[Relation, Answer]]:
         """A narrower tag is a pair even where it is too unsure to be written."""
         for term in terms:
-            for route in _other_routes(term):
+            below = self._model.placer.narrower(term.sense) if term.sense and _is_stood_in_for(term) else ()
+            for route in (*_other_routes(term), *below):
                 if (has_answer or route.way is Way.NARROWER) and not self._usage.refutes(
                     source, route.target
                 ):
@@ -185,6 +186,12 @@ class _Proposer:
             justification=_JUSTIFICATIONS.get(answer.way, Justification.CHAINING),
             comment=f"{answer.how}; {counts}" if counts else answer.how,
         )
+
+
+def _is_stood_in_for(term: Placement) -> bool:
+    """Whether its very genre goes to a tag that names another: `metal`, to `Heavy Metal`."""
+    route = term.routes[0] if term.routes and term.meaning and term.meaning.named else None
+    return bool(route and route.by_stand_in and route.path and not route.path.steps)
 
 
 def _other_routes(term: Placement) -> Iterator[Route]:
