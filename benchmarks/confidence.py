@@ -131,7 +131,7 @@ def draw(confidence: np.ndarray, right: np.ndarray, weights: np.ndarray, path: P
     )
     axes.plot(said, seen, "o-", label="Share right")
     axes.set(xlabel="Confidence", xlim=(0, 1), ylim=(0, 1), title="The test rows, each set weighing the same")
-    axes.legend(loc="upper center", frameon=False)
+    axes.legend(loc=(0.42, 0.16), frameon=False)
     figure.savefig(path, dpi=110)
 
 
