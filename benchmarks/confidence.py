@@ -26,6 +26,7 @@ EXPECTED = {
     "shares-word": 1.0,
     "distance": -2.0,
     "sideways": -1.0,
+    "by-descent": -1.0,
     "rival": -1.0,
     "company": -2.0,
     "kin": 1.5,

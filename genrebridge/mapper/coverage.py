@@ -1,7 +1,8 @@
 """What each target tag covers: the genres, places and words that its owner meant it to take."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
@@ -10,6 +11,7 @@ from genrebridge.mapper.pivot_graph import STANDING
 from genrebridge.mapper.reading.terms import Role
 
 _DEPTH = 0.001  # of two tags that cover a genre alike, the one nearer the top takes it, or the plainer name
+_LEAST_SPECIAL_TAGS = 4  # Rock, Metal and Pop are no rock shop's list
 _STRANGER = 0.01  # of two stand-ins, a kind of the genre takes it: `Heavy Metal`, not `Hard Rock`
 
 
@@ -34,7 +36,8 @@ class Coverage:
     def __init__(self, derivation: Derivation, headings: set[int]) -> None:
         self._paths, self._places = derivation.paths, derivation.knowledge.places
         self._lexicon, self._names = derivation.knowledge.lexicon, derivation.names
-        self._pivot = derivation.pivot
+        self._pivot, self._targets = derivation.pivot, derivation.anchored_targets
+        self._speciality_share = derivation.parameters.number("speciality-share")
         self._shares: Mapping[str, float] = derivation.parameters.numbers("cover")
         self.covers: Covers = defaultdict(list)
         self.narrower: Covers = defaultdict(list)
@@ -55,6 +58,17 @@ class Coverage:
                 for parent, kind, _ in self._paths.steps(node) if cover.is_exact else ():
                     if kind == "subgenre":
                         self.narrower[parent].append(weak)
+
+    @cached_property
+    def speciality(self) -> str | None:
+        """The narrowest genre that most of the target's genres lie under, as jazz in a jazz shop's list."""
+        above = self._paths.above
+        firsts = (target.meanings[0] for target in self._targets if target.meanings)
+        genres = [meaning.senses[0] for meaning in firsts if meaning.senses]
+        counts = Counter(each for genre in genres for each in above(genre))
+        least = max(self._speciality_share * len(genres), _LEAST_SPECIAL_TAGS)
+        shared = (genre for genre, count in counts.items() if count >= least)
+        return max(shared, key=lambda genre: len(above(genre)), default=None)
 
     def _add_stand_ins(self, parting_kinds: float) -> None:
         """`Heavy Metal` takes all metal, where no tag covers that."""

@@ -9,6 +9,7 @@ from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
 from genrebridge.mapper.coverage import Cover, Coverage
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.paths import Path
+from genrebridge.mapper.pivot_graph import PARENTHOOD
 from genrebridge.mapper.reading.terms import Role
 from genrebridge.mapper.routes import Placement, Placements, Route, Way
 from genrebridge.mapper.same_tags import SameTags
@@ -223,8 +224,19 @@ class Placer:
                 if len({route.target for route in found if route.way is Way.NARROWER}) >= self._parting_kinds:
                     break  # `jazz`, beside five kinds of jazz, is no Easy Listening
                 least = max([least, *(route.strength * self._rival for route in found)])
-            self._sideways[genre] = routes
+            routes = self._sideways[genre] = [each for each in routes if self._is_in_scope(genre, each.path)]
         return routes
+
+    def _is_in_scope(self, genre: str, path: Path | None) -> bool:
+        """A specialist's list takes a genre from outside only as a neighbour of its speciality.
+
+        So a dance shop files `lounge` under Downtempo, and has no place for `death metal`.
+        """
+        speciality, above = self._coverage.speciality, self._paths.above
+        if not (speciality and path and path.steps) or speciality in above(genre):
+            return True
+        sideways = [stop.kind for stop in path.stops()[1:] if stop.kind not in PARENTHOOD]
+        return sideways == ["neighbour"] and self._paths.family(speciality) in above(path.end)
 
     def _narrowest_first(self, routes: list[Route], words: Set[str]) -> list[Route]:
         """A tag reached by a second parent, or named by a second word, beats its own ancestor.

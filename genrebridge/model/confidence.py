@@ -25,6 +25,7 @@ FEATURES = {
     "shares-word": "It is broader, and its label has one of the tag's words: Metal, for doom metal.",
     "distance": "Minus the logarithm of the path's strength.",
     "sideways": "The path leaves the genre's ancestors, or there is none.",
+    "by-descent": "It follows an origin or a related genre, although the graph says where the family is filed.",
     "rival": "The runner-up's share of the best strength, squared, unless it is merely broader, or beside a neighbour.",
     "company": "The share of the related genres along the path that go to other target tags.",
     "kin": "The share of the genre's own origins and related genres that go to this target tag.",
@@ -42,7 +43,8 @@ FEATURES = {
 _BY_A_PATH = frozenset({Way.BROADER, Way.PARENT, Way.PLACE})
 _UPWARD = SAME | _BY_A_PATH | {Way.CARRIED}
 _RIVALLED = _UPWARD | {Way.NARROWER}
-_COMPANY = ("related", "neighbour", "distant-neighbour")
+_NEIGHBOURS = ("neighbour", "distant-neighbour")
+_COMPANY = ("related", *_NEIGHBOURS)
 _KIN = ("origin", "related")
 _DOUBTS_OF_READING = ("guessed", "unknown-word", "weak-head")
 _NEARLY_AS_NEAR = 0.999
@@ -84,6 +86,8 @@ class Confidence:
             found["distance"], found["sideways"] = -log(min(best.strength, 1)), best.way not in _UPWARD
         if best.path and best.way in _BY_A_PATH:
             found |= self._of_path(best.path, best.target)
+        if best.way is Way.NEIGHBOUR and best.path:
+            found["by-descent"] = self._is_by_descent(best.path)
         if best.way is Way.BROADER and best.path:
             above = self._paths.above(best.path.end)
             found["broader-too"] = any(
@@ -99,6 +103,12 @@ class Confidence:
         if found.get("ambiguous") and sense != meaning.senses[0] and best.path and best.path.steps:
             found["guessed"] = True
         return found
+
+    def _is_by_descent(self, path: Path) -> bool:
+        """Techno came from funk, and is not filed there. In a pivot with no neighbours, origins are the best guide."""
+        start, *stops = path.stops()
+        steps = (step for genre in self._paths.above(start.end) for step in self._paths.steps(genre))
+        return any(stop.kind in _KIN for stop in stops) and any(kind in _NEIGHBOURS for _, kind, _ in steps)
 
     def _features_of_path(self, path: Path, target: int) -> dict[str, float]:
         """What the genres on the way up say of the target tag. The lowest that is filed elsewhere speaks for all."""

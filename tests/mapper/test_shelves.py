@@ -180,3 +180,28 @@ def test_two_kinds_of_a_genre_in_brackets_are_rivals(to):
         to("Techno (Peak Time)", "Techno (Raw)", "House").assign("acid techno")[0].confidence
         < alone.confidence
     )
+
+
+DANCE_SHOP = ("House", "Techno", "Trance", "Drum & Bass", "Dubstep", "Downtempo", "Dance / Pop")
+JAZZ_SHOP = ("Bebop", "Swing", "Free Jazz", "Fusion", "Latin Jazz", "Blues")
+
+
+@pytest.mark.parametrize(
+    ("target", "text", "expected"),
+    [
+        (DANCE_SHOP, "death metal", []),
+        (DANCE_SHOP, "gospel", []),
+        (DANCE_SHOP, "lounge", ["Downtempo"]),
+        (DANCE_SHOP, "k-pop", ["Dance / Pop"]),
+        (JAZZ_SHOP, "punk", []),
+        (JAZZ_SHOP, "delta blues", ["Blues"]),
+        (("Pop", "Jazz", "Classical"), "death metal", ["Pop"]),
+    ],
+)
+def test_a_specialists_list_takes_no_stranger(to, target, text, expected):
+    assert [result.tag for result in to(*target).assign(text)] == expected
+
+
+@pytest.mark.parametrize("text", ["jazz", "disco", "punk"])
+def test_a_genre_is_not_written_under_what_it_came_from(to, text):
+    assert not to("Bluegrass", "Americana", "Folk", "Gospel").assign(text)
