@@ -54,9 +54,9 @@ class Features:
 
     def terms(self, rows: Rows, targets: Indices) -> list[Floats]:
         """Strength, size, breadth and context, for these items and targets."""
-        strength, size, breadth = self.scale.describe(self.cold(rows), rows.sum(axis=1)[:, None])
+        strength, size, breadth = self.scale.describe(self.cold(rows), rows.sum(axis=1))
         around = shared_out(rows) @ self.context @ self.directions[:, targets]
-        return [strength[:, targets] - PIVOT, size, breadth, around]
+        return [strength[:, targets] - PIVOT, size[:, None], breadth[:, None], around]
 
 
 def shared_out(items: Rows) -> Rows:
@@ -70,7 +70,7 @@ def _survey(items: Rows, cold: Cold, scale: ItemScale, along: Floats) -> tuple[F
     for block in row_blocks(items.shape[0], along.shape[1]):
         scores = cold(items[block])
         positions.append(unit_rows(scores) @ along.T)
-        strengths += scale.describe(scores, items[block].sum(axis=1)[:, None])[0].sum(axis=0)
+        strengths += scale.describe(scores, items[block].sum(axis=1))[0].sum(axis=0)
     return np.vstack(positions), ((strengths - strengths.mean()) / items.shape[0]).astype(np.float32)
 
 

@@ -83,7 +83,7 @@ class Hierarchical(TagClassifier):
 
     def _logits(self, items: Rows) -> NDArray[np.float64]:
         weights = items @ self.table_.rows(np.arange(items.shape[1]), self._prior)
-        logits = self.link_.logits(self._features.cold(items), weights, items.sum(axis=1)[:, None])
+        logits = self.link_.logits(self._features.cold(items), weights, items.sum(axis=1))
         return np.asarray(logits + self.intercept_, np.float64)
 
     def _block(self, rows: Rows, precisions: Precisions) -> Block:

@@ -11,7 +11,7 @@ import numpy as np
 
 from genrebridge.learners.weights import Floats, unit_rows
 
-_LEAST_BREADTH = np.float32(0.1)
+_LEAST_BREADTH, _ZERO, _ONE, _INFINITY = np.array([0.1, 0, 1, np.inf], np.float32)
 
 
 @dataclass(frozen=True)
@@ -23,23 +23,25 @@ class ItemScale:
     cold_length: float
 
     def describe(self, cold: Floats, sizes: Floats) -> tuple[Floats, Floats, Floats]:
-        """Each target's strength; and, as columns, the logarithms of the item's size and breadth.
+        """Each target's strength; and the logarithms of the item's size and breadth.
 
         Size is the number of tags. Breadth is the length of the cold scores: the more targets an item
         points at, the less each is worth.
         """
-        strength = cold.clip(np.float32(0), np.float32(np.inf))  # faster than np.maximum
+        strength = cold.clip(_ZERO, _INFINITY)  # faster than np.maximum
         if self.cold_length:
-            strength = (unit_rows(strength) * np.float32(self.cold_length)).clip(np.float32(0), np.float32(1))
-        size = np.maximum(sizes, np.float32(1)) / np.float32(self.typical_size)
-        breadth = np.sqrt(np.vecdot(strength, strength))[..., None] + _LEAST_BREADTH
-        strength *= np.sqrt(size)
+            strength = (unit_rows(strength) * np.float32(self.cold_length)).clip(_ZERO, _ONE)
+        size = np.maximum(sizes, _ONE) / self.typical_size
+        breadth = np.sqrt(np.vecdot(strength, strength)) + _LEAST_BREADTH
+        by_target = strength.T
+        by_target *= np.sqrt(size)
         return np.sqrt(strength, out=strength), np.log(size), np.log(breadth)
 
     @staticmethod
     def tag_share(sizes: Floats) -> Floats:
         """What each tag's weights count for in an item of this size."""
-        return np.asarray(1 / np.sqrt(np.maximum(sizes, np.float32(1))))
+        shares: Floats = _ONE / np.sqrt(np.maximum(sizes, _ONE))
+        return shares
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +52,10 @@ class Link:
     by_breadth: float
 
     def logits(self, cold: Floats, weights: Floats, sizes: Floats) -> Floats:
-        """All but the bias, for one item or a block. `sizes` is a column."""
+        """All but the bias, for a block of items, or for one, whose size is a number: far quicker than an array."""
         logits, size, breadth = self.scale.describe(cold, sizes)
         logits *= self.slopes
-        logits += weights * self.scale.tag_share(sizes)
-        logits += np.float32(self.by_size) * size + np.float32(self.by_breadth) * breadth
+        by_target = logits.T
+        by_target += weights.T * self.scale.tag_share(sizes)
+        by_target += self.by_size * size + self.by_breadth * breadth
         return logits

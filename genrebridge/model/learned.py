@@ -57,10 +57,11 @@ class Learned:
         """An item's logits from its cold scores and its summed rows; or a block of items'."""
         if self.link is None:
             return summed + self.bias
-        logits = self.link.logits(cold, summed[..., :-2], summed[..., -2:-1])
+        sizes, leads = summed.T[-2], summed.T[-1]
+        logits = self.link.logits(cold, summed[..., :-2], sizes)
         logits += self.bias
-        alone = (summed[..., -2] < 1.01) & (summed[..., -1] > 0.99)
-        if alone.any():
+        alone = (sizes < 1.01) & (leads > 0.99)
+        if np.count_nonzero(alone):
             _put_first(np.atleast_2d(logits), np.atleast_2d(cold), np.flatnonzero(alone))
         return logits
 

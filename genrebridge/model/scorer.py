@@ -20,7 +20,7 @@ from genrebridge.numeric.arrays import Dense, Sparse
 
 _LEAST_PROBABILITY = 0.001
 _LEAD, _ROUNDING = 1.01, 0.999999
-_BELOW_ACCEPTED = np.float32(0.99)
+_ZERO, _BELOW_ACCEPTED = np.float32(0), np.float32(0.99)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ class Scorer:
         self._size = len(derivation.targets)
         self._undecided = Sparse((1, self._size))
         self._below_accepted = self.value_of(_BELOW_ACCEPTED)
-        self._nothing = self.value_of(np.float32(0))
+        self._nothing = self.value_of(_ZERO)
 
     def pairwise(self, tags: Sequence[AnchoredTag]) -> Dense:
         """Tags by target tags: the prior's weights, with decisions in force."""
@@ -159,7 +159,7 @@ class Scorer:
 
     def scores(self, values: Dense) -> Dense:
         """Values as scores: the same when cold, probabilities when fitted."""
-        return values if self.learned is None else np.exp(-np.logaddexp(np.float32(0), -values))
+        return values if self.learned is None else np.exp(-np.logaddexp(_ZERO, -values))
 
     def value_of(self, scores: Dense | np.float32) -> Dense:
         """The inverse of `scores`."""

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from genrebridge.translation.tag_book import Said
 Scored = Sequence[tuple[int, float]]  # target tags with their scores, the best first
 
 _EVEN = 0.5
+_SCORE = itemgetter(1)
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class Assigner:
     """Applies one set of options to items. Where it `needs_scores`, give `assign` what `scored` finds."""
 
     def __init__(self, model: Model, options: AssignOptions) -> None:
-        self._model, self._options = model, options
+        self._model, self.options = model, options
         parameters = model.derivation.parameters
         self.least = least_confidence(model, options.min_confidence)
         self.needs_scores = options.threshold is not None or model.learned is not None
@@ -73,12 +75,11 @@ class Assigner:
     def scored(self, values: Dense) -> list[Scored]:
         """For a block of items' values, each one's target tags that reach the threshold."""
         scorer = self._model.scorer
-        rows, columns = np.divmod((values >= self._least_value).ravel().nonzero()[0], values.shape[1])
-        scores = scorer.scores(values[rows, columns])
-        order = np.lexsort((-scores, rows))
-        pairs = list(zip(columns[order].tolist(), scores[order].tolist(), strict=True))
-        ends = np.bincount(rows, minlength=len(values)).cumsum().tolist()
-        return [pairs[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+        found: list[list[tuple[int, float]]] = [[] for _ in range(len(values))]
+        cells, width = (values >= self._least_value).ravel().nonzero()[0], values.shape[1]
+        for cell, score in zip(cells.tolist(), scorer.scores(values.take(cells)).tolist(), strict=True):
+            found[cell // width].append((cell % width, score))
+        return [sorted(each, key=_SCORE, reverse=True) for each in found]
 
     @cached_property
     def _least_value(self) -> Dense:
@@ -102,7 +103,7 @@ class Assigner:
         ]
         least = self.least
         if self.needs_scores and (
-            self._options.threshold is not None or not all(s.is_target for s in said if s.answers_at(least))
+            self.options.threshold is not None or not all(s.is_target for s in said if s.answers_at(least))
         ):
             answers = self._with_scores(own, scored)
         else:
@@ -127,7 +128,7 @@ class Assigner:
 
     def _ordered(self, answers: list[Answer], *, by_votes: bool) -> list[Answer]:
         """Each target tag once. Where there are too many, those that most of the item's tags agree on stay."""
-        kept, most = _distinct(answers), self._options.max_tags
+        kept, most = _distinct(answers), self.options.max_tags
         if self.needs_scores:
             return kept[:most]
         kept.sort(key=lambda answer: answer.confidence < _EVEN)
@@ -151,13 +152,13 @@ class Assigner:
 
     def _with_scores(self, own: Sequence[tuple[Answer, Said]], scored: Scored) -> list[Answer]:
         """What is fixed, then what scores enough, then the answer of each tag that none of those stands for."""
-        by_target = {answer.target: answer for answer in _distinct(answer for answer, _ in own)}
+        by_target = {answer.target: answer for answer in _distinct([answer for answer, _ in own])}
         reached = [self._scored_answer(target, score, by_target.get(target)) for target, score in scored]
-        if self._options.threshold is not None:
-            least = self._options.min_confidence or 0
+        if self.options.threshold is not None:
+            least = self.options.min_confidence or 0
             return [answer for answer in reached if answer.confidence >= least]
         answers = [answer for answer, _ in own if answer.way in FIXED and answer.confidence >= self.least]
-        answers += (answer for answer in reached if answer.confidence >= self.least)
+        answers += [answer for answer in reached if answer.confidence >= self.least]
         written = {answer.target for answer in answers}
         for answer, said in own:
             if answer.confidence >= self.least and said.near.isdisjoint(written):
@@ -170,11 +171,9 @@ class Assigner:
             return own or Answer(
                 target, self._model.answerer.confidence.of_weight(score), "reaches the threshold", Way.ALIKE
             )
-        return (
-            own._replace(confidence=max(own.confidence, score))
-            if own
-            else Answer(target, score, LEARNED, Way.LEARNED)
-        )
+        if own is None:
+            return Answer(target, score, LEARNED, Way.LEARNED)
+        return own if own.confidence >= score else own._replace(confidence=score)
 
 
 def _distinct(answers: Iterable[Answer]) -> list[Answer]:

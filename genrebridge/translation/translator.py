@@ -41,7 +41,7 @@ class Translator:
         self._targets, self._sources = model.derivation.targets, model.derivation.settings.sources
         self._book = TagBook(model)
         self._by_text: dict[Text, Lookup] = {}
-        self._assigners: dict[AssignOptions, Assigner] = {}
+        self._last_assigner: Assigner | None = None
         self._nothing = self._scorer.nothing()
 
     def translate(
@@ -73,7 +73,9 @@ class Translator:
             *flattened(lookups, weights), assigner.scored(values[None])[0] if assigner.needs_scores else ()
         )
         targets = [answer.target for answer in answers]
-        scores = self._scorer.scores(values[targets]) * (answers is not assigner.fallback)
+        scores = self._scorer.scores(
+            (self._nothing if answers is assigner.fallback else values).take(targets)
+        )
         results = self._results(targets, scores, lang)
         for result, answer in zip(results, answers, strict=True):
             result.confidence, result.how = answer.confidence, answer.how
@@ -103,9 +105,9 @@ class Translator:
         return [by_text[text] for text in texts]
 
     def _assigner(self, options: AssignOptions) -> Assigner:
-        if (assigner := self._assigners.get(options)) is None:
-            assigner = Assigner(self._model, options)
-            self._assigners = {options: assigner}
+        assigner = self._last_assigner
+        if assigner is None or (assigner.options is not options and assigner.options != options):
+            assigner = self._last_assigner = Assigner(self._model, options)
         return assigner
 
     def _values(self, lookups: Sequence[Lookup], weights: Sequence[float] | None) -> Dense:
