@@ -25,7 +25,7 @@ FEATURES = {
     "shares-word": "It is broader, and its label has one of the tag's words: Metal, for doom metal.",
     "distance": "Minus the logarithm of the path's strength.",
     "sideways": "The path leaves the genre's ancestors, or there is none.",
-    "by-descent": "It follows an origin or a related genre, although the graph says where the family is filed.",
+    "by-descent": "The path takes a genre's origin or relative, although that genre has neighbours.",
     "rival": "The runner-up's share of the best strength, squared, unless it is merely broader, or beside a neighbour.",
     "company": "The share of the related genres along the path that go to other target tags.",
     "kin": "The share of the genre's own origins and related genres that go to this target tag.",
@@ -105,10 +105,9 @@ class Confidence:
         return found
 
     def _is_by_descent(self, path: Path) -> bool:
-        """Techno came from funk, and is not filed there. In a pivot with no neighbours, origins are the best guide."""
-        start, *stops = path.stops()
-        steps = (step for genre in self._paths.above(start.end) for step in self._paths.steps(genre))
-        return any(stop.kind in _KIN for stop in stops) and any(kind in _NEIGHBOURS for _, kind, _ in steps)
+        """Jazz came from spirituals, and is not filed there. For a genre with no neighbours, origins are a guide."""
+        left = (stop.before.end for stop in path.stops() if stop.before and stop.kind in _KIN)
+        return any(kind in _NEIGHBOURS for genre in left for _, kind, _ in self._paths.steps(genre))
 
     def _features_of_path(self, path: Path, target: int) -> dict[str, float]:
         """What the genres on the way up say of the target tag. The lowest that is filed elsewhere speaks for all."""

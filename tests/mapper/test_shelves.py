@@ -203,5 +203,9 @@ def test_a_specialists_list_takes_no_stranger(to, target, text, expected):
 
 
 @pytest.mark.parametrize("text", ["jazz", "disco", "punk"])
-def test_a_genre_is_not_written_under_what_it_came_from(to, text):
+def test_a_family_is_not_written_under_what_it_came_from(to, text):
     assert not to("Bluegrass", "Americana", "Folk", "Gospel").assign(text)
+
+
+def test_a_genre_whose_family_has_no_shelf_goes_to_its_own_origin(to):
+    assert [result.tag for result in to("Rock", "Pop", "Jazz", "Hip Hop").assign("reggaeton")] == ["Hip Hop"]
