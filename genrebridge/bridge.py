@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from genrebridge.files import PathLike
@@ -38,9 +38,6 @@ if TYPE_CHECKING:
     from genrebridge.translation.catalogue.summary import Summary
     from genrebridge.versions.changes import Change
     from genrebridge.versions.rebuilding import RebuildReport
-
-
-_assign_options = lru_cache(16)(AssignOptions)  # making them is a tenth of one call
 
 
 class Bridge:
@@ -149,8 +146,9 @@ class Bridge:
         system: str | None = None,
     ) -> list[Translation]:
         """The set of target tags to write for one item. `AssignOptions` describes the choices."""
-        options = _assign_options(threshold, max_tags, depth, ancestors, fallback, min_confidence)
-        return self._translator.assign(tags, options, lang, system)
+        return self._translator.assign(
+            tags, AssignOptions(threshold, max_tags, depth, ancestors, fallback, min_confidence), lang, system
+        )
 
     def unmatched(
         self, tags: ItemTags, *, system: str | None = None, min_confidence: float | None = None

@@ -58,7 +58,7 @@ class Assigner:
     """Applies one set of options to items. Where it `needs_scores`, give `assign` what `scored` finds."""
 
     def __init__(self, model: Model, options: AssignOptions) -> None:
-        self._model, self.options = model, options
+        self._model, self._options = model, options
         parameters = model.derivation.parameters
         self.least = least_confidence(model, options.min_confidence)
         self.needs_scores = options.threshold is not None or model.learned is not None
@@ -103,7 +103,7 @@ class Assigner:
         ]
         least = self.least
         if self.needs_scores and (
-            self.options.threshold is not None or not all(s.is_target for s in said if s.answers_at(least))
+            self._options.threshold is not None or not all(s.is_target for s in said if s.answers_at(least))
         ):
             answers = self._with_scores(own, scored)
         else:
@@ -128,7 +128,7 @@ class Assigner:
 
     def _ordered(self, answers: list[Answer], *, by_votes: bool) -> list[Answer]:
         """Each target tag once. Where there are too many, those that most of the item's tags agree on stay."""
-        kept, most = _distinct(answers), self.options.max_tags
+        kept, most = _distinct(answers), self._options.max_tags
         if self.needs_scores:
             return kept[:most]
         kept.sort(key=lambda answer: answer.confidence < _EVEN)
@@ -154,8 +154,8 @@ class Assigner:
         """What is fixed, then what scores enough, then the answer of each tag that none of those stands for."""
         by_target = {answer.target: answer for answer in _distinct([answer for answer, _ in own])}
         reached = [self._scored_answer(target, score, by_target.get(target)) for target, score in scored]
-        if self.options.threshold is not None:
-            least = self.options.min_confidence or 0
+        if self._options.threshold is not None:
+            least = self._options.min_confidence or 0
             return [answer for answer in reached if answer.confidence >= least]
         answers = [answer for answer, _ in own if answer.way in FIXED and answer.confidence >= self.least]
         answers += [answer for answer in reached if answer.confidence >= self.least]

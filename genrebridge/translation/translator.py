@@ -41,7 +41,7 @@ class Translator:
         self._targets, self._sources = model.derivation.targets, model.derivation.settings.sources
         self._book = TagBook(model)
         self._by_text: dict[Text, Lookup] = {}
-        self._last_assigner: Assigner | None = None
+        self._assigners: dict[AssignOptions, Assigner] = {}
         self._nothing = self._scorer.nothing()
 
     def translate(
@@ -105,9 +105,9 @@ class Translator:
         return [by_text[text] for text in texts]
 
     def _assigner(self, options: AssignOptions) -> Assigner:
-        assigner = self._last_assigner
-        if assigner is None or (assigner.options is not options and assigner.options != options):
-            assigner = self._last_assigner = Assigner(self._model, options)
+        if (assigner := self._assigners.get(options)) is None:
+            assigner = Assigner(self._model, options)
+            self._assigners = {options: assigner}
         return assigner
 
     def _values(self, lookups: Sequence[Lookup], weights: Sequence[float] | None) -> Dense:
