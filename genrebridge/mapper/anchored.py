@@ -82,6 +82,11 @@ class AnchoredTag:
         return self.meanings[0] if alike and self.meanings[0].senses else None
 
     @property
+    def first_genre(self) -> str | None:
+        """The commonest sense of its first term."""
+        return self.meanings[0].senses[0] if self.meanings and self.meanings[0].senses else None
+
+    @property
     def lineage(self) -> list[list["AnchoredTag"]]:
         """Its parents, then theirs, and so on."""
         generations, generation = [], list(self.parents)

@@ -63,8 +63,7 @@ class Coverage:
     def speciality(self) -> str | None:
         """The narrowest genre that most of the target's genres lie under, as jazz in a jazz shop's list."""
         above = self._paths.above
-        firsts = (target.meanings[0] for target in self._targets if target.meanings)
-        genres = [meaning.senses[0] for meaning in firsts if meaning.senses]
+        genres = [genre for target in self._targets if (genre := target.first_genre)]
         counts = Counter(each for genre in genres for each in above(genre))
         least = max(self._speciality_share * len(genres), _LEAST_SPECIAL_TAGS)
         shared = (genre for genre, count in counts.items() if count >= least)

@@ -38,7 +38,7 @@ class Placer:
         self._starts = parameters.numbers("start")
         self._audiences = set(derivation.genres_in("anchor-audience-genres"))
         self._met = parameters.number("cover-condition")
-        self._parting_kinds = derivation.parameters.number("parting-kinds")
+        self._parting_kinds = parameters.number("parting-kinds")
         self._least, self._rival = parameters.number("route-least-strength"), parameters.number("route-rival")
         self._upward: dict[str, list[tuple[Path, Cover]]] = {}
         self._reaches: dict[tuple[str, float, Way, bool, bool], _Reach] = {}

@@ -136,10 +136,8 @@ class Confidence:
     @cached_property
     def _families(self) -> tuple[list[str | None], Counter[str | None]]:
         """The topmost genre over each target tag, and how many tags each of those has."""
-        senses = (
-            each.meanings[0].senses if each.meanings else () for each in self._derivation.anchored_targets
-        )
-        families = [self._paths.family(each[0]) if each else None for each in senses]
+        genres = (target.first_genre for target in self._derivation.anchored_targets)
+        families = [genre and self._paths.family(genre) for genre in genres]
         return families, Counter(families)
 
     def _of_reading(self, meaning: Meaning, best: Route) -> dict[str, float]:
