@@ -98,9 +98,18 @@ class SameTags:
         spelling = likeness(tag.tag.label, target.tag.label) if level < SAME_FORM else 0
         spelling += _SAME_FORM_LEAD * (route.strength > level)
         spelling -= _is_catch_all(target) != _is_catch_all(tag)
-        if level < SAME_FORM and len(basic_words(tag.tag.label)) > 1 == len(basic_words(target.tag.label)):
+        if level < SAME_FORM and self._word_count(tag) > 1 == self._word_count(target):
             spelling -= _FULLER_NAME_LEAD
         return level, not route.by_alias, len(ours & theirs), -misfiled, spelling - len(target.lineage) / 100
+
+    def _word_count(self, tag: AnchoredTag) -> int:
+        """A word for music makes a name no fuller: `música house` is House, and not Club-House."""
+        fillers = self._derivation.knowledge.lexicon.fillers
+        has_filler = any(
+            term.roles & Role.FILLER or (term.head and not fillers.isdisjoint(term.head.text.split()))
+            for term in tag.reading.terms
+        )
+        return max(len(basic_words(tag.tag.label)) - has_filler, 1)
 
 
 def _is_catch_all(tag: AnchoredTag) -> bool:
