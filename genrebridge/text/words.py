@@ -24,6 +24,9 @@ _POSSESSIVE = re.compile(r"(?<=\w)'s\b")
 _CAMEL_JOINT = re.compile(r"(?<=[a-z])And(?=[A-Z])")
 _ENTITY = re.compile(r"&#?\w+;")
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
+# Thai, Lao, Myanmar, Khmer, kana, Chinese and Hangul, which take no space beside a Latin word or a number.
+_UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
+_SCRIPT_CHANGE = f"(?<=[a-z0-9])(?={_UNSPACED})|(?<={_UNSPACED})(?=[a-z0-9])"
 
 
 def unescaped(text: str) -> str:
@@ -84,7 +87,12 @@ def basic_words(text: str) -> Words:
 
 
 def letter_runs(text: str) -> list[str]:
-    """The runs of letters and digits, with the marks that are the vowels of many scripts."""
+    """The runs of letters and digits in lower-case text, with the marks that are the vowels of many scripts.
+
+    >>> letter_runs("华语hip-hop音乐")
+    ['华语', 'hip', 'hop', '音乐']
+    """
+    text = re.sub(_SCRIPT_CHANGE, " ", text)  # compiled on first use, which English tags never pay for
     if text.replace(" ", "").isalnum():
         return text.split()
     return "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in text).split()

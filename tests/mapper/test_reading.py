@@ -208,3 +208,25 @@ def test_explain_shows_the_reading_and_the_path(shelves):
     )
     path = reading.links[0].path
     assert (path[0].label, path[-1].label) == ("techno", "electronic")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        *((text, "House") for text in ("música house", "хаус-музыка", "하우스 음악")),
+        *((text, "R&B") for text in ("华语R&B", "R&B音楽", "R&B음악", "R&B歌曲")),
+        ("hip-hopmusik", "Hip-Hop"),
+        ("new-agemuziek", "New Age"),
+        ("Popsongs", "Pop"),
+        ("Jazzkonzert", "Jazz"),
+        ("Klavierkonzert", "Classical"),
+        ("摇滚歌曲", "Rock"),
+        ("80年代摇滚", "Rock"),
+        ("フランス歌曲", "Classical"),
+        ("ジャズ喫茶", "Jazz"),
+        ("昭和ヒップホップ", "Hip-Hop"),
+        ("热门歌曲", ""),
+    ],
+)
+def test_a_genre_joined_to_a_word_that_names_none(to, text, expected):
+    assert written(to("id3v1"), text) == expected

@@ -20,6 +20,7 @@ _LONG_WORD = 8  # few words this long lie near another by chance
 _PLAIN_WORD = 7  # a shorter one is guessed to be only one of the commonest genres
 _NAMES_OF_AN_ENDING = 60
 _SHORTEST_COINAGE = 3  # before a known ending
+_SHORTEST_FILLER = 4  # at the end of a word
 # The evidence that a loanword needs, in all and for each letter.
 LOAN, COMMON_LOAN, _LOAN_IN_A_NAME = (9, 1.2), (6, 1.4), (3, 0.8)
 _REMEMBERED = 1 << 14
@@ -88,6 +89,17 @@ class Guesser:
         for before, after in around if may_be_loan and not meant else ():
             if loan := self._between(before, after).best(word, *_LOAN_IN_A_NAME):
                 yield Version((loan,), Change.CORRECTED if is_plain else _SOUNDED)
+
+    def without_filler(self, word: str, before: Sequence[Version]) -> Iterator[Version]:
+        """The end of a name that a filler is joined to: `hop` in `hip-hopmusik`."""
+        plain = [each for version in before[-3:] for each in version.words if each != AND]
+        starts = ["".join(plain[at:]) for at in range(len(plain))]
+        lexicon = self._lexicon
+        for cut in range(1, len(word) - _SHORTEST_FILLER + 1):
+            if any(start + word[:cut] in lexicon.genres for start in starts):
+                endings = self._meanings(word[cut:], True)
+                if any(lexicon.fillers.issuperset(each.words) for each in endings):
+                    yield Version((word[:cut],), Change.SPLIT)
 
     def borrowed_name(self, word: str) -> list[Version]:
         """The name of a genre that a word with foreign letters sounds like, if any."""
@@ -170,17 +182,20 @@ class Guesser:
                 (word[:size], word[size:], False),
             ):
                 if glosses := versions_of(self._dictionary.exactly(known), Change.TRANSLATED):
-                    others = [
-                        *self._meanings(rest, True)[1:],
-                        *self._sounded(rest),
-                    ]
-                    if is_last and (
-                        script(known) == "CJK" or glosses[0].words[-1] in self._lexicon.productive
-                    ):
-                        others.append(Version((rest,), Change.COINED))
+                    others = self._beside(known, glosses[0], rest, is_last)
                     pairs = product(others, glosses) if is_last else product(glosses, others)
                     if others:
                         return [
                             Version(one.words + two.words, one.changes | two.changes) for one, two in pairs
                         ]
         return []
+
+    def _beside(self, known: str, gloss: Version, rest: str, is_last: bool) -> list[Version]:
+        """What the rest of an unspaced word may be, whose start or end is known."""
+        found = self._meanings(rest, True)[1:]
+        if script(known) == "KATAKANA" and set(map(script, rest)) == {"CJK"}:
+            return [*found, Version((rest,), Change.SPLIT)]  # a Japanese word of its own, and no loan
+        found += self._sounded(rest)
+        if is_last and (script(known) == "CJK" or gloss.words[-1] in self._lexicon.productive):
+            found.append(Version((rest,), Change.COINED))
+        return found

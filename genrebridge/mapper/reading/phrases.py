@@ -64,6 +64,7 @@ class Phrases:
             if len(word := versions[0].words) == 1 and not versions[0].changes:
                 versions += self._guesser.completions(word[0], read, place, has_genre)
                 if word[0] in unknown:
+                    versions += self._guesser.without_filler(word[0], read[:place])
                     versions += self._guesser.guesses(word[0], spelled_in(text, word[0]), has_genre)
         return self._best(guessed) if guessed != choices else best
 
@@ -186,7 +187,7 @@ class Phrases:
             for piece in found
         ]
         parsed = self._best(choices)
-        last = next((part for part in reversed(parsed.parts) if not part.roles & Role.FILLER), None)
+        last = next(filter(_says_what, reversed(parsed.parts)), None)
         if alphabetic and not (last and self._is_head(last, parsed)):
             return []
         words = tuple(word for part in parsed.parts for word in part.text.split())
@@ -213,6 +214,13 @@ class Phrases:
         return bool(part.genre) and (is_productive or len(part.text) >= _LONG_NAME)
 
 
+def _says_what(part: Part) -> bool:
+    """Whether a compound's piece says which music it is, unlike the ends of `Rockmusik` and `Jazzkonzert`."""
+    return not part.roles & Role.FILLER and bool(
+        part.genre or not part.roles & (Role.HOLDER | Role.QUALIFIER)
+    )
+
+
 @cache
 def _runs(count: int) -> list[tuple[int, int]]:
     """Where each run of two words or more starts and ends: the longest first, and of those the last."""
@@ -220,12 +228,16 @@ def _runs(count: int) -> list[tuple[int, int]]:
     return [(start, start + size) for size in sizes for start in range(count - size, -1, -1)]
 
 
-def _cost(parsed: Parsed) -> tuple[int, bool, int, bool, bool]:
-    """Unknown words count most, then having no genre, the number of parts, and guesses."""
-    unknown = said = roles = 0
+def _cost(parsed: Parsed) -> tuple[int, bool, int, bool, bool, int]:
+    """Unknown words count most, then having no genre, the number of parts, and guesses.
+
+    Of two translations, the one that names no second genre wins: `Jazzkonzert` is a concert, and no concerto.
+    """
+    unknown = said = genres = 0
     for part in parsed.parts:
         unknown += not part.roles
         said += not part.roles & Role.FILLER
-        roles |= part.roles
+        genres += bool(part.roles & Role.GENRE)
     unknown -= bool(parsed.changes & Change.COINED)
-    return unknown, not roles & Role.GENRE, said, bool(parsed.changes & Change.GUESSED), bool(parsed.changes)
+    is_guess = bool(parsed.changes & Change.GUESSED)
+    return unknown, not genres, said, is_guess, bool(parsed.changes), 0 if is_guess else genres
