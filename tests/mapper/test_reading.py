@@ -218,6 +218,7 @@ def test_explain_shows_the_reading_and_the_path(shelves):
         ("hip-hopmusik", "Hip-Hop"),
         ("new-agemuziek", "New Age"),
         ("Popsongs", "Pop"),
+        ("인디밴드", "Indie Rock"),
         ("Jazzkonzert", "Jazz"),
         ("Klavierkonzert", "Classical"),
         ("摇滚歌曲", "Rock"),

@@ -191,7 +191,7 @@ class Phrases:
         if alphabetic and not (last and self._is_head(last, parsed)):
             return []
         words = tuple(word for part in parsed.parts for word in part.text.split())
-        whole = self._guesser.borrowed_name(word) if len(parsed.parts) > 1 else []
+        whole = self._guesser.borrowed_name(word) if sum(map(_says_what, parsed.parts)) > 1 else []
         return [*whole, Version(words, parsed.changes | Change.SPLIT)]
 
     def _is_known(self, version: Version) -> bool:
