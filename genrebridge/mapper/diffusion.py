@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -84,10 +85,10 @@ class DiffusionPrior:
         likeness = self._spreading.likeness(self._seeds(tags, bags, meanings)).clip(0, 1)
         shared_words = self._target_words.products(bags)
         likeness += shares["word-share"] * (shared_words - likeness)
-        implied = np.zeros_like(likeness)
-        for row, each in zip(implied, placements, strict=True):
-            support = self._implied(each)
-            row[list(support)] = list(support.values())
+        implied, supports = np.zeros_like(likeness), list(map(self._implied, placements))
+        owners = np.arange(len(tags)).repeat(list(map(len, supports)))
+        targets = np.fromiter(chain.from_iterable(supports), np.intp)
+        implied[owners, targets] = np.fromiter(chain.from_iterable(map(dict.values, supports)), np.float32)
         is_genre = np.logical_or(implied.any(axis=1), [bool(tag.anchors) for tag in tags])
         if meanings:
             likeness += meanings.share * (meanings.likeness - likeness)
@@ -98,9 +99,9 @@ class DiffusionPrior:
         alike[narrower] *= np.where(implied[narrower] < 1, shares["downward"], 1)
         rows: Dense = 1 - (1 - alike) * (1 - np.float32(shares["implication"]) * implied)
         rows *= (SAME_CONCEPT - _TIE_BREAK) * is_genre[:, None].astype(np.float32)
-        for row, cosines, found in zip(rows, likeness, same, strict=True):
+        for at, found in enumerate(same):
             for target, level in found.items():
-                row[target] = min(level + _TIE_BREAK * cosines[target], 1)
+                rows[at, target] = min(level + _TIE_BREAK * likeness[at, target], 1)
         rows[rows.max(axis=1) < shares["least-support"]] = 0
         return rows
 
@@ -139,10 +140,10 @@ class DiffusionPrior:
         for tag, bag in zip(tags, bags, strict=True):
             share = shares["words-if-named" if tag.named else "words-if-unnamed"] * tag.is_music
             row = {word: weight * share for word, weight in bag.items()}
-            for steps, generation in enumerate([[tag], *tag.lineage]):
-                for concept, weight, _ in (
-                    a for each in generation if each.named or not steps for a in each.anchors
-                ):
+            for concept, weight, _ in tag.anchors:
+                row[concept] = row.get(concept, 0.0) + weight
+            for steps, generation in enumerate(tag.lineage, 1) if tag.parents else ():
+                for concept, weight, _ in (a for each in generation if each.named for a in each.anchors):
                     row[concept] = row.get(concept, 0.0) + weight * shares["lineage"] ** steps
             rows.append(row)
         if meanings:

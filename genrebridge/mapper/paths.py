@@ -22,14 +22,11 @@ class Path(NamedTuple):
     is_upward: bool = True
     kind: str | None = None  # of its last step
     before: "Path | None" = None
+    takes_a_second_parent: bool = False
 
     def stops(self) -> list["Path"]:
         """The path to each of its nodes, from the first."""
         return [*(self.before.stops() if self.before else ()), self]
-
-    @property
-    def takes_a_second_parent(self) -> bool:
-        return any(stop.kind == "second-parent" for stop in self.stops())
 
 
 def best_paths(start: str, steps: Callable[[str], Iterable[Step]], least: float) -> Iterator[Path]:
@@ -44,11 +41,10 @@ def best_paths(start: str, steps: Callable[[str], Iterable[Step]], least: float)
             for end, kind, share in steps(path.end):
                 if end not in done and (strength := path.strength * share) >= least:
                     is_upward = path.is_upward and kind in (*PARENTHOOD, WITHIN)
+                    is_aside = path.takes_a_second_parent or kind == "second-parent"
+                    longer = Path(end, strength, path.steps + 1, is_upward, kind, path, is_aside)
                     pushed += 1
-                    heappush(
-                        queue,
-                        (-strength, end, pushed, Path(end, strength, path.steps + 1, is_upward, kind, path)),
-                    )
+                    heappush(queue, (-strength, end, pushed, longer))
 
 
 class Paths:

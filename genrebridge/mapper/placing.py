@@ -1,6 +1,7 @@
 """The one matcher: the routes from a tag to the target's tags, the best first."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -16,6 +17,7 @@ from genrebridge.mapper.same_tags import SameTags
 
 _SIDEWAYS = (Way.NEIGHBOUR, Way.NARROWER)
 _TARGET, _STRENGTH = itemgetter(0), itemgetter(1)
+_REMEMBERED = 1 << 12
 
 
 class _Reach(NamedTuple):
@@ -44,6 +46,7 @@ class Placer:
         self._reaches: dict[tuple[str, float, Way, bool, bool], _Reach] = {}
         self._traditions: dict[str, bool] = {}
         self._sideways: dict[str, list[Route]] = {}
+        self._containing = lru_cache(_REMEMBERED)(self._places_above)
         self._placed = WeakKeyDictionary[AnchoredTag, Placements]()
 
     def place(self, tag: AnchoredTag) -> Placements:
@@ -115,15 +118,15 @@ class Placer:
         head, is_place = meaning.term.head, meaning.rule is Rule.PLACE
         words = meaning.conditions.union(head.text.split()) if head else meaning.conditions
         homes = self._places.of_genre.get(sense, ()) if sense and not is_place else ()
+        typed, all_places = self._containing(meaning.places), self._containing((*meaning.places, *homes))
         routes: list[Route] = []
         starts, has_genre_route = list(self._starting_points(tag, meaning, sense, homes)), False
         for start, share, way in starts:
             before, reach = len(routes), self._reach(start, share, way, meaning)
             routes += reach.open
             for cover, route in reach.conditional:
-                if cover.conditions <= words and (
-                    not cover.places
-                    or self._lies_in((*meaning.places, *(homes if cover.by_home else ())), cover)
+                if cover.conditions <= words and (all_places if cover.by_home else typed).issuperset(
+                    cover.places
                 ):
                     routes.append(route)
             has_genre_route |= len(routes) > before and (is_place or way is not Way.PLACE)
@@ -160,8 +163,8 @@ class Placer:
             self._reaches[key] = reach
         return reach
 
-    def _lies_in(self, places: Sequence[str], cover: Cover) -> bool:
-        return all(any(wanted in self._paths.above(place) for place in places) for wanted in cover.places)
+    def _places_above(self, places: tuple[str, ...]) -> frozenset[str]:
+        return frozenset().union(*map(self._paths.above, places))
 
     def _starting_points(
         self, tag: AnchoredTag, meaning: Meaning, sense: str | None, homes: Sequence[str]
@@ -247,15 +250,14 @@ class Placer:
             return routes
         least = routes[0].strength * self._rival
         for place, route in enumerate(routes):
-            is_typed = route.way is Way.SECOND and route.path and not route.path.steps
-            is_near = route.way is Way.BROADER and route.strength >= least
-            if not (route.path and (is_typed or is_near)):
+            if not (own := route.path) or own.end == path.end or path.end not in self._paths.above(own.end):
                 continue
-            end = route.path.end
-            is_far_fetched = route.path.takes_a_second_parent and (
+            is_typed = route.way is Way.SECOND and not own.steps
+            is_near = route.way is Way.BROADER and route.strength >= least
+            is_far_fetched = own.takes_a_second_parent and (
                 route.by_stand_in or self._derivation.knowledge.label(path.end) in words
             )
-            if end != path.end and path.end in self._paths.above(end) and not is_far_fetched:
+            if (is_typed or is_near) and not is_far_fetched:
                 return [route, *routes[:place], *routes[place + 1 :]]
         return routes
 

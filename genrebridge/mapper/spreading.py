@@ -2,8 +2,7 @@
 
 import threading
 from collections.abc import Mapping, Sequence
-from math import hypot, inf, sqrt
-from operator import mul
+from itertools import accumulate, chain, repeat
 
 import numpy as np
 from scipy import sparse
@@ -14,6 +13,7 @@ from genrebridge.numeric.arrays import Dense, Sparse, inverse, scale_rows, weigh
 Seeds = Mapping[str, float]  # by the IRI of a concept or a place, or by a word
 
 _AT_ONCE = 64  # keeps a block of spread vectors in the processor's cache
+_NOWHERE = 0  # the row of a seed that starts at no concept
 
 
 class Spreading:
@@ -34,37 +34,29 @@ class Spreading:
         lengths = np.concatenate([_lengths(self._spread(block.T.toarray(order="C"))) for block in blocks])
         self._targets = scale_rows(starts, inverse(lengths))
         self._rows: dict[str, int] = {}  # where each seed that has spread is in the two below
-        self._by_start: dict[tuple[int, ...], int] = {}  # seeds that start at the same concepts share a row
+        self._by_start: dict[tuple[int, ...], int] = {(): _NOWHERE}  # seeds that start alike share a row
         self._likeness: Dense = np.zeros((_AT_ONCE, len(targets)), np.float32)
-        self._lengths: list[float] = []
+        self._lengths: Dense = np.zeros(_AT_ONCE, np.float32)
         self._lock = threading.Lock()
 
     def likeness(self, tags: Sequence[Seeds]) -> Dense:
         """Tags by target tags. A tag's length is taken as if its seeds were half way to being unrelated."""
+        seeds = list(chain.from_iterable(tags))
         with self._lock:
-            known = (
-                seed for seeds in tags for seed in seeds if seed in self._concepts or seed in self._holders
-            )
-            self._add([seed for seed in dict.fromkeys(known) if seed not in self._rows])
-            rows, likeness, lengths = self._rows, self._likeness, self._lengths
-        found = np.zeros((len(tags), likeness.shape[1]), np.float32)
-        for seeds, out in zip(tags, found, strict=True):  # a sparse product would take far longer for one tag
-            if places := [rows[seed] for seed in seeds if seed in rows]:
-                weights = [weight for seed, weight in seeds.items() if seed in rows]
-                parts = list(map(mul, weights, map(lengths.__getitem__, places)))
-                scale = 1 / (sqrt(sum(parts) * hypot(*parts)) or inf)
-                np.dot(
-                    np.array([scale * each for each in weights], np.float32), likeness.take(places, 0), out
-                )
-        return found
+            new = (seed for seed in dict.fromkeys(seeds) if seed not in self._rows)
+            self._add([seed for seed in new if seed in self._concepts or seed in self._holders])
+            rows = np.fromiter(map(self._rows.get, seeds, repeat(_NOWHERE)), np.int32)
+            likeness, lengths = self._likeness, self._lengths
+        weights = np.fromiter(chain.from_iterable([each.values() for each in tags]), np.float32)
+        starts = np.fromiter(accumulate(map(len, tags), initial=0), np.int32)
+        owners, parts = np.arange(len(tags)).repeat(np.diff(starts)), weights * lengths[rows]
+        sums, squares = (np.bincount(owners, each, len(tags)) for each in (parts, parts * parts))
+        weights *= inverse(np.sqrt(sums * np.sqrt(squares)))[owners]
+        return np.asarray(Sparse((weights, rows, starts), shape=(len(tags), len(likeness))) @ likeness)
 
     def _add(self, seeds: Sequence[str]) -> None:
-        if (size := len(self._rows) + len(seeds)) > len(self._likeness):
-            grown = np.zeros(
-                (size + size // 2, self._likeness.shape[1]), np.float32
-            )  # unused rows cost nothing
-            grown[: len(self._rows)] = self._likeness[: len(self._rows)]
-            self._likeness = grown
+        if (size := len(self._by_start) + len(seeds)) > len(self._likeness):
+            self._likeness, self._lengths = (_grown(each, size) for each in (self._likeness, self._lengths))
         held_by = {seed: tuple(self._holders.get(seed) or [self._concepts[seed]]) for seed in seeds}
         new = [held for held in dict.fromkeys(held_by.values()) if held not in self._by_start]
         for at in range(0, len(new), _AT_ONCE):
@@ -73,7 +65,7 @@ class Spreading:
             for column, held in enumerate(block):
                 np.add.at(starts[:, column], list(held), 1 / len(held))
             spread = self._spread(starts)
-            self._lengths[first:] = _lengths(spread).tolist()
+            self._lengths[first : first + len(block)] = _lengths(spread)
             # Spreading is symmetric, so spreading these once more spares keeping the target's.
             self._likeness[first : first + len(block)] = (self._targets @ self._spread(spread)).T
             self._by_start.update(zip(block, range(first, first + len(block)), strict=True))
@@ -96,6 +88,13 @@ class Spreading:
             spread = self._step @ spread
             spread += columns
         return spread
+
+
+def _grown(rows: Dense, size: int) -> Dense:
+    """With room for more than `size` rows. Those that are not used take no memory."""
+    grown = np.zeros((size + size // 2, *rows.shape[1:]), np.float32)
+    grown[: len(rows)] = rows
+    return grown
 
 
 def _lengths(columns: Dense) -> Dense:

@@ -10,7 +10,16 @@ from genrebridge.mapper.derivation import Derivation
 from genrebridge.ontology.id3 import id3_names
 from genrebridge.ontology.tags import Tag, unlisted_tag
 from genrebridge.text.labels import SPELLINGS, Key, LabelIndex, as_typed, folded, punctuation
-from genrebridge.text.lists import LIST_MARKS, SLASHES, Item, Marks, has_marks, split_once, split_path
+from genrebridge.text.lists import (
+    LIST_MARKS,
+    SLASHES,
+    Item,
+    Marks,
+    has_marks,
+    is_plain,
+    split_once,
+    split_path,
+)
 from genrebridge.text.words import basic_words, form_of, unescaped
 
 Match = tuple[Tag, float]
@@ -76,7 +85,7 @@ class Resolver:
             return
         if listed := [tag for index in indexes for tag in index.find(text)]:
             yield Piece(text, listed)
-        elif text.replace(" ", "").isalnum():
+        elif is_plain(text):
             yield Piece(text, [unlisted_tag(system, [text])])
         elif (plain := unescaped(text)) != text:
             yield from self._pieces(plain.strip(), indexes, system, ladder)

@@ -191,11 +191,11 @@ class Scorer:
         pairwise[:, self.hierarchy.headings] = 0
         if self.prior.whole_item:
             leads = (pairwise.max(axis=1) * _LEAD).clip(self._least_support, 1).tolist()
-            for row, lead, target in zip(pairwise, leads, self._answerer.leaders(tags), strict=True):
+            for at, target in enumerate(self._answerer.leaders(tags)):
                 if target == NOTHING:
-                    row[:] = 0
-                elif target is not None and row[target] * _LEAD < lead * _ROUNDING:
-                    row[target] = lead
+                    pairwise[at] = 0
+                elif target is not None and pairwise.item(at, target) * _LEAD < leads[at] * _ROUNDING:
+                    pairwise[at, target] = leads[at]
         if decided.nnz:
             accepted = np.unique(_cells(decided, STRENGTHS["exact"])[0])
             pairwise[accepted] = np.minimum(pairwise[accepted], np.float32(STRENGTHS["close"]))

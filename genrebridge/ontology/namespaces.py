@@ -76,7 +76,7 @@ def slug(text: str) -> str:
     >>> slug("drum & bass"), slug("forró")
     ('drum_%26_bass', 'forr%C3%B3')
     """
-    if text.isascii() and text.replace(" ", "").isalnum():
+    if text.isascii() and text.replace(" ", "").replace("-", "").isalnum():
         return text.replace(" ", "_")
     check_unicode(text)
     return quote(text, safe=" ").replace("_", "%5F").replace(".", "%2E").replace(" ", "_")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
-from genrebridge.text.lists import LIST_MARKS, PATH_MARKS, SLASHES, has_marks, split_path
+from genrebridge.text.lists import LIST_MARKS, PATH_MARKS, SLASHES, has_marks, is_plain, split_path
 from genrebridge.text.spelling import NearWords
 from genrebridge.text.words import LAST_FEW, basic_words, fold
 
@@ -23,7 +23,7 @@ def as_typed(text: str) -> str:
 def folded(text: str) -> str:
     """Blind to case, accents, the width of spaces, and the mark of a path."""
     text = " ".join(fold(text).split())
-    return text if _is_plain(text) else ">".join(split_path(text))
+    return text if is_plain(text) else ">".join(split_path(text))
 
 
 @lru_cache(LAST_FEW)
@@ -39,7 +39,7 @@ def squeezed(text: str) -> str:
 
 def punctuation(text: str, more_list_marks: tuple[str, ...] = ()) -> str:
     """What a loose key keeps of a text's marks: whether it is a list, and whether a path."""
-    if _is_plain(text):
+    if is_plain(text):
         return ""
     return "," * has_marks(text, _LIST_MARKS + more_list_marks) + ">" * has_marks(text, PATH_MARKS)
 
@@ -107,7 +107,3 @@ class LabelIndex(Generic[Thing]):
             table.pop("", None)
             self._tables[tier] = dict(table)
         return self._tables[tier]
-
-
-def _is_plain(text: str) -> bool:
-    return text.replace(" ", "").isalnum()

@@ -53,6 +53,15 @@ def ends_a_name(item: str) -> bool:
     return item.startswith("&") or item.lower().startswith("and ")
 
 
+def is_plain(text: str) -> bool:
+    """Whether the text is only words and hyphens, as most tags are. It is then no list, path or address.
+
+    >>> is_plain("lo-fi hip hop"), is_plain("Metal - Doom"), is_plain("rock---indie")
+    (True, False, False)
+    """
+    return text.replace(" ", "").replace("-", "").isalnum() and " - " not in text and "---" not in text
+
+
 def has_marks(text: str, marks: Marks) -> bool:
     return len(_spans(text, marks)) > 1
 

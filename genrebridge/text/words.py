@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
+from genrebridge.text.lists import is_plain
+
 Words = tuple[str, ...]
 
 AND = "and"  # what `&`, `+` and `'n'` spell
@@ -65,8 +67,8 @@ def joined_words(text: str) -> Words:
         text = _CAMEL_JOINT.sub(" and ", text)
     if (
         text.isascii()
-        and text.replace(" ", "").isalnum()
-        and JOINTS.isdisjoint(words := text.lower().split())
+        and is_plain(text)
+        and JOINTS.isdisjoint(words := text.lower().replace("-", " ").split())
     ):
         return tuple(words)
     text = fold(text).replace("&", " and ").replace("+", " and ")

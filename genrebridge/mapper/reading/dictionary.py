@@ -66,8 +66,8 @@ class Dictionary:
         """The meanings of an inflected word, given with its accents."""
         stems = self._table("stems")
         languages = dict.fromkeys(self._table("stemmers").get(script(spelled), ()))
-        keys = (f"{language} {_stem(spelled, language)}" for language in languages)
-        return list(dict.fromkeys(_glosses(stems.get(key, "") for key in keys)))
+        found = [stems.get(f"{language} {_stem(spelled, language)}", "") for language in languages]
+        return list(dict.fromkeys(_glosses(found)))
 
     def by_spelling(self, word: str) -> list[Gloss]:
         """The meanings of the words that are spelled most like this one or begin it, in any language and script."""

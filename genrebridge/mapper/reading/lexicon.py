@@ -190,8 +190,10 @@ class Lexicon:
             return genres.get("".join(bare), "")
         if found := genres.get("".join(bare)) or genres.get(form_of(bare)):
             return found
-        usual = " ".join([self.words.get(word, (word,))[0] for word in bare]).split()
-        return genres.get("".join(usual)) or genres.get(form_of(usual)) or genres.get(_stems(usual), "")
+        usual = tuple(" ".join([self.words.get(word, (word,))[0] for word in bare]).split())
+        if usual != bare and (found := genres.get("".join(usual)) or genres.get(form_of(usual))):
+            return found
+        return genres.get(_stems(usual), "")
 
 
 def _stems(words: Iterable[str]) -> str:

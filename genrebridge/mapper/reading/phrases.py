@@ -34,6 +34,7 @@ class Phrases:
         self.part = lru_cache(_REMEMBERED)(self._part_of)
         self._phrase = lru_cache(_REMEMBERED)(self._phrase_of)
         self._meanings = lru_cache(_REMEMBERED)(self._meanings_of)
+        self._is_place = lru_cache(_REMEMBERED)(self._names_a_place)
         self._guesser = Guesser(lexicon, dictionary, self.part, self._meanings)
 
     def parse(self, words: Words, text: str, *, is_foreign: bool = False) -> Parsed:
@@ -89,18 +90,19 @@ class Phrases:
         before = self._phrase(words[start - 1 : start + 1])
         return bool(before and before.place) and not self._is_place(words[start])
 
-    def _is_place(self, word: str) -> bool:
+    def _names_a_place(self, word: str) -> bool:
         meanings = (self._phrase(version.words) for version in self._meanings(word, True))
         return any(part and part.place for part in meanings)
 
     def _part_of(self, words: Words) -> Part | None:
         """The lexicon's phrase. A foreign plural with a label of its own is not its singular: `villancicos`."""
-        part, key = self._lexicon.part(words), "".join(words)
-        is_plural = part and part.genre and key not in self._lexicon.genres and singular(key) != key
+        if not (part := self._lexicon.part(words)) or not part.genre:
+            return part
+        is_plural = (key := "".join(words)) not in self._lexicon.genres and singular(key) != key
         return None if is_plural and self._dictionary.has(key) and not is_english(words[-1]) else part
 
     def _phrase_of(self, words: Words) -> Part | None:
-        return self.part(words) if len(words) == 1 or self._lexicon.may_be_phrase(words) else None
+        return self._part_of(words) if len(words) == 1 or self._lexicon.may_be_phrase(words) else None
 
     def _best(self, choices: Sequence[Sequence[Version]]) -> Parsed:
         versions = map(self._parsed, islice(product(*choices), MOST_VERSIONS))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence, Set
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import groupby, takewhile
 
 from genrebridge.mapper.reading.dictionary import Dictionary
@@ -10,7 +10,16 @@ from genrebridge.mapper.reading.lexicon import CONJUNCTION, Lexicon
 from genrebridge.mapper.reading.phrases import Parsed, Phrases
 from genrebridge.mapper.reading.terms import Change, Part, Reading, Role, Term
 from genrebridge.text.labels import punctuation
-from genrebridge.text.lists import COMMAS, DOTS, LIST_MARKS, SLASHES, has_marks, split, without_brackets
+from genrebridge.text.lists import (
+    COMMAS,
+    DOTS,
+    LIST_MARKS,
+    SLASHES,
+    has_marks,
+    is_plain,
+    split,
+    without_brackets,
+)
 from genrebridge.text.words import basic_words, joined_words, unescaped
 
 _WEB_ADDRESS = re.compile(r"https?://|\bwww\.|\w\.(?:com|net|org|info|ru)\b", re.IGNORECASE)
@@ -65,7 +74,8 @@ class Reader:
 
     def _reading(self, text: str, language: str) -> Reading:
         plain = unescaped(text)
-        if plain.replace(" ", "").isalnum() and len(terms := self._conjoined(plain, language)) == 1:
+        # Such texts are many and hardly come again, so they stay out of the cache of lists' items.
+        if is_plain(plain) and len(terms := self._terms_in(plain, language)) == 1:
             return Reading(text, (terms[0],))
         if _WEB_ADDRESS.search(plain):
             return Reading(text, (Term(text, unknown=(Part(text.lower()),)),))
@@ -94,16 +104,16 @@ class Reader:
         """Whether some items make a name together, and not each alone: `Rock, Symphonic`."""
         if " " in items[-1]:
             return False
-        whole = self._term(" ".join(items), language)
-        if not whole.head or whole.others or whole.changes & Change.CORRECTED:
-            return False
         terms = [self._term(item, language) for item in items]
         if dashed and (last := terms[-1].head) and last.roles & Role.MANNER:  # Metal - Symphonic
-            return len(items) == 2
-        are_manners = all(term.head is None and term.roles & Role.MANNER for term in terms)
-        # `Folk/Viking` is two styles, though `Viking folk` is one.
-        is_inverted = terms[-1].roles & Role.MANNER and not inverts
-        return not (are_manners or is_inverted or all(term.head for term in terms))
+            may_be = len(items) == 2
+        else:
+            are_manners = all(term.head is None and term.roles & Role.MANNER for term in terms)
+            # `Folk/Viking` is two styles, though `Viking folk` is one.
+            is_inverted = terms[-1].roles & Role.MANNER and not inverts
+            may_be = not (are_manners or is_inverted or all(term.head for term in terms))
+        whole = self._term(" ".join(items), language) if may_be else None
+        return bool(whole and whole.head and not whole.others and not whole.changes & Change.CORRECTED)
 
     def _terms_in(self, text: str, language: str) -> list[Term]:
         """`Jazz & Blues` is two terms; `drum & bass` and `liquid drum & bass` are one."""
@@ -213,9 +223,8 @@ def _term(text: str, parsed: Parsed, asides: tuple[Part, ...]) -> Term:
         return Term(text, parts[0], asides=asides, changes=parsed.changes)
     kept, flavours, negated = _without_flavours(parts)
     head = _head(kept, parsed.head_first)
-    order = sorted(range(len(kept)), key=lambda at: abs(at - (len(kept) if head is None else head)))
     modifiers, places, qualifiers, unknown, roles = [], [], list(negated), [], 0
-    for part in (kept[at] for at in order if at != head):
+    for part in map(kept.__getitem__, _outward(len(kept), head)):
         roles |= part.roles
         if not part.roles:
             unknown.append(part)
@@ -236,6 +245,13 @@ def _term(text: str, parsed: Parsed, asides: tuple[Part, ...]) -> Term:
         roles,
         parsed.changes,
     )
+
+
+@cache
+def _outward(count: int, head: int | None) -> list[int]:
+    """The places of a term's other parts, the nearest to its head or its end first."""
+    others = (at for at in range(count) if at != head)
+    return sorted(others, key=lambda at: abs(at - (count if head is None else head)))
 
 
 def _without_flavours(parts: Sequence[Part]) -> tuple[list[Part], tuple[Part, ...], list[Part]]:
@@ -276,7 +292,7 @@ def _head(parts: Sequence[Part], head_first: bool) -> int | None:
             -at if head_first else at,
         )
 
-    head = max(genres, key=standing)
+    head = max(genres, key=standing) if len(genres) > 1 else genres[0]
     # `rock climbing` and `alternative medicine` are not about music.
     about = parts[-1].roles & Role.SUBJECT and not parts[-1].genre and not head_first
     # Beside other words, `duo` and `piano` say how the music is played, and not which it is.
