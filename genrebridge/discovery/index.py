@@ -18,7 +18,7 @@ from genrebridge.discovery.search.reading import QueryReader
 from genrebridge.discovery.search.results import SearchResults
 from genrebridge.errors import InputError
 from genrebridge.files import PathLike
-from genrebridge.mapper.knowledge import Knowledge
+from genrebridge.mapper.knowledge import Knowledge, shared_knowledge
 
 if TYPE_CHECKING:
     import polars as pl
@@ -121,7 +121,7 @@ class Index:
             else:
                 links, knowledge = (
                     Links.from_json(archive.member("links.json")),
-                    Knowledge(archive.members(_KNOWLEDGE)),
+                    shared_knowledge(archive.members(_KNOWLEDGE)),
                 )
             if not links.tags <= names.places.keys():
                 raise ValueError("its links name a tag that is not there")

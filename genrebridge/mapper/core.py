@@ -13,7 +13,7 @@ from genrebridge.archive import ArchiveFormat
 from genrebridge.collector import collector_paused
 from genrebridge.errors import InputError
 from genrebridge.files import cache_folder
-from genrebridge.mapper.knowledge import Knowledge, Members
+from genrebridge.mapper.knowledge import Knowledge, Members, shared_knowledge
 from genrebridge.ontology import shipped
 from genrebridge.ontology.namespaces import LEXICON_GRAPH, PIVOT_GRAPH
 from genrebridge.ontology.settings import Settings
@@ -63,7 +63,7 @@ def split_knowledge(graph: Graph, known: Knowledge | None) -> tuple[Graph, Knowl
 
 @cache
 def core_knowledge(mapping: str = "diffusion") -> Knowledge:
-    return Knowledge(_cached(mapping, lambda: knowledge_of(shipped.core_triples(), mapping).members))
+    return shared_knowledge(_cached(mapping, lambda: knowledge_of(shipped.core_triples(), mapping).members))
 
 
 @cache

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -43,7 +44,7 @@ class Knowledge:
         self.members = members
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Knowledge, (self.members,)
+        return shared_knowledge, (self.members,)
 
     def document(self, name: str) -> Any:
         return json.loads(zlib.decompress(self.members[f"{name}.json.z"]))
@@ -111,3 +112,11 @@ class Knowledge:
     @cached_property
     def places(self) -> Places:
         return Places(**self.document("lexicon/places"), **self.document("pivot/places"))
+
+
+_in_use = WeakValueDictionary[frozenset[tuple[str, bytes]], Knowledge]()
+
+
+def shared_knowledge(members: Members) -> Knowledge:
+    """Most bridges hold the same pivot and lexicon. Those that are open together unpack them once."""
+    return _in_use.setdefault(frozenset(members.items()), Knowledge(members))

@@ -8,7 +8,7 @@ from genrebridge.archive import Archive, ArchiveFormat, Member
 from genrebridge.collector import collector_paused
 from genrebridge.files import PathLike
 from genrebridge.mapper.derivation import Derivation
-from genrebridge.mapper.knowledge import Knowledge
+from genrebridge.mapper.knowledge import shared_knowledge
 from genrebridge.mapper.meaning_view import Embeddings
 from genrebridge.model.cooccurrence import Cooccurrence
 from genrebridge.model.learned import read_learned
@@ -84,7 +84,7 @@ def _derivation(archive: Archive) -> Derivation:
     return Derivation(
         Settings(**{**settings, "sources": tuple(settings["sources"])}),
         Parameters(_document(archive, "parameters")).completed(),
-        Knowledge(archive.members(_KNOWLEDGE)),
+        shared_knowledge(archive.members(_KNOWLEDGE)),
         tuple(map(Tag.from_json, tags["sources"])),
         tuple(map(Tag.from_json, tags["targets"])),
     )

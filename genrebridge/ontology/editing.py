@@ -29,7 +29,7 @@ from genrebridge.ontology.rdf_files import name_blank_nodes, term_of
 from genrebridge.ontology.repairs import repaired_objects
 from genrebridge.ontology.scheme import Scheme
 from genrebridge.ontology.settings import Settings
-from genrebridge.ontology.store import Graph, Statement
+from genrebridge.ontology.store import Graph, Statement, to_nquads
 from genrebridge.ontology.terms import gb, rdf, skos
 from genrebridge.ontology.vocabulary import outline_statements, scheme_statements
 from genrebridge.tables.entry import Entry
@@ -68,30 +68,34 @@ def from_dataset(dataset: "rdflib.Dataset", original: Graph | None) -> Graph:
             name = term(graph.identifier)
             store.bulk_extend([Quad(s, p, o, name) for s, p, o in triples])
     if original is None:
-        return with_edits_unknown(_reassembled(_placed(store, graphless), _SHARED))
+        edited = _placed(store, graphless)
+        shared = b"".join(_in_plain_nquads(edited, name) for name in _SHARED)
+        return with_edits_unknown(Graph(_reassembled(edited).nquads() + shared))
     return after_edits(original, store, graphless)
 
 
 def after_edits(before: Graph, store: Store, graphless: Iterable[Triple]) -> Graph:
     """What `before` became in the store, with a record of the edits. An unedited pivot or lexicon is left out."""
     edited = _placed(store, graphless)
-    shared = [name for name in _SHARED if edited.nquads_of(name) != before.nquads_of(name)]
-    if LEXICON_GRAPH in shared and not any(
-        store.quads_for_pattern(None, None, None, NamedNode(LEXICON_GRAPH))
-    ):
+    if not any(store.quads_for_pattern(None, None, None, NamedNode(LEXICON_GRAPH))):
         raise InputError(f"the graph <{LEXICON_GRAPH}> is empty: a bridge needs its words")
-    unedited = set(_SHARED).difference(shared)
-    before, after = before.without(*unedited), _reassembled(edited, shared)
-    history, vocabularies = History.read(before), _vocabularies(edited)
-    for name in set(replaceable_graphs(after)) - unedited:
-        was, now = before.nquads_of(name), after.nquads_of(name)
-        if now == edited.nquads_of(name):  # plain SKOS as it stands, so all that differs is an edit
+    after, vocabularies = _reassembled(edited), _vocabularies(edited)
+    history, shared = History.read(before), b""
+    for name in replaceable_graphs(after):
+        was, as_edited = before.nquads_of(name), edited.nquads_of(name)
+        if name not in _SHARED:
+            now = after.nquads_of(name)
+        elif as_edited != was:  # it stays text, since loading it would take longer than all else here
+            shared += (now := _in_plain_nquads(edited, name))
+        else:
+            continue
+        if now == as_edited:  # plain SKOS as it stands, so all that differs is an edit
             history.record(name, Edits.between_texts(was, now))
         else:
-            history.record(
-                name, edits_between(name, triples_in(before, name), triples_in(after, name), vocabularies)
-            )
-    return after.replacing(HISTORY_GRAPH, history.statements())
+            old, new = (triples_in(Graph(text), name) for text in (was, now))
+            history.record(name, edits_between(name, old, new, vocabularies))
+    after = after.replacing(HISTORY_GRAPH, history.statements())
+    return Graph(after.nquads() + shared) if shared else after
 
 
 def with_tags(graph: Graph, paths: Mapping[str, Iterable[Sequence[str]]]) -> Graph:
@@ -135,13 +139,20 @@ def _placed(store: Store, graphless: Iterable[Triple]) -> Graph:
     return edited
 
 
-def _reassembled(edited: Graph, shared: Iterable[str]) -> Graph:
-    """The editable graphs, with these of the shared ones, in plain SKOS as when they were first read."""
+def _reassembled(edited: Graph) -> Graph:
+    """The editable graphs but the shared ones, in plain SKOS as when they were first read."""
     graph, vocabularies = Graph(), _vocabularies(edited)
-    for name in {*vocabularies, *_KEPT_AS_THEY_ARE}.difference(_SHARED).union(shared):
-        triples = name_blank_nodes(repaired_objects(triples_in(edited, name)), name)
-        graph.add(name, in_plain_skos(name, triples, vocabularies))
+    for name in {*vocabularies, *_KEPT_AS_THEY_ARE}.difference(_SHARED):
+        graph.add(name, in_plain_skos(name, _mended(edited, name), vocabularies))
     return graph
+
+
+def _in_plain_nquads(edited: Graph, shared: str) -> bytes:
+    return to_nquads(shared, in_plain_skos(shared, _mended(edited, shared), {}))
+
+
+def _mended(edited: Graph, name: str) -> list[Triple]:
+    return name_blank_nodes(repaired_objects(triples_in(edited, name)), name)
 
 
 def in_plain_skos(name: str, triples: list[Triple], vocabularies: Mapping[str, str]) -> Iterable[Statement]:

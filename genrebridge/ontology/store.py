@@ -27,6 +27,12 @@ def to_nquads(graph: str, statements: Iterable[Statement]) -> bytes:
     return "".join(sorted({f"{s} {p} {o} <{graph}> .\n" for s, p, o in statements})).encode()
 
 
+def with_predicates(nquads: bytes, predicates: Iterable[str]) -> bytes:
+    """The lines of our own N-Quads that have these predicates. Choosing them is far quicker than loading all."""
+    wanted = {f"<{iri}>".encode() for iri in predicates}
+    return b"".join([line for line in nquads.splitlines(True) if line.split(b" ", 2)[1] in wanted])
+
+
 class Graph:
     """Named graphs, parsed on first use. Once a bridge holds it, only its scratch graph changes."""
 

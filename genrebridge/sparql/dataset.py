@@ -24,6 +24,8 @@ from genrebridge.ontology.namespaces import (
     FORMS_GRAPH,
     GB,
     INVERSES_GRAPH,
+    LEXICON_GRAPH,
+    PIVOT_GRAPH,
     RDF,
     SKOS,
     VOID,
@@ -31,7 +33,7 @@ from genrebridge.ontology.namespaces import (
     XSD,
 )
 from genrebridge.ontology.rdf_files import rdflib_term
-from genrebridge.ontology.store import Graph
+from genrebridge.ontology.store import Graph, with_predicates
 from genrebridge.sparql.running import merge_into_default_graph
 from genrebridge.sparql.visibility import Sight
 
@@ -60,14 +62,15 @@ def whole_nquads(model: Model, alignment: Alignment | None = None) -> bytes:
 def whole_store(model: Model, look: Callable[[], Sight] = Sight) -> Store:
     """A new store whose default graph is the union of the graphs, with each triple once.
 
-    It may lack what is out of the sight that `look` gives, which is asked while the stored graphs load.
+    It may lack what is out of the sight that `look` gives, which is asked while the vocabularies load.
     """
     store = Store()
     load = partial(store.bulk_load, lenient=True)
     with ThreadPoolExecutor(1) as loader:  # the engine loads without the GIL
-        loads = [loader.submit(load, model.editable_nquads(), RdfFormat.N_QUADS)]
+        loads = [loader.submit(load, model.graph.nquads(), RdfFormat.N_QUADS)]
         sight = look()
         graphs = graphs_in(sight)
+        loads.append(loader.submit(load, _pivot_and_lexicon(model, sight), RdfFormat.N_QUADS))
         if FORMS_GRAPH in graphs:
             loads.append(loader.submit(load, model.forms_and_anchors(), RdfFormat.N_QUADS))
         for graph, triples in _derived(model, sight, None):
@@ -124,6 +127,15 @@ def graphs_in(sight: Sight) -> set[str]:
     if ours or sight.tests_nodes or any(sight.reaches(name, {RDF + "type"}) for name in _FORMS_AND_ANCHORS):
         graphs |= _FORMS_AND_ANCHORS
     return graphs
+
+
+def _pivot_and_lexicon(model: Model, sight: Sight) -> bytes:
+    """What is in sight of those two graphs, which are large. Each inverse follows from a property of its own."""
+    nquads, predicates = model.derivation.knowledge.nquads("graph"), sight.all_predicates
+    if predicates is None or not sight.graphs.isdisjoint((PIVOT_GRAPH, LEXICON_GRAPH, INVERSES_GRAPH)):
+        return nquads
+    inverted = {SKOS + "broader", *_MAPPINGS} if INVERSES_GRAPH in graphs_in(sight) else set()
+    return with_predicates(nquads, {*predicates, *inverted})
 
 
 def _derived(model: Model, sight: Sight, alignment: Alignment | None) -> Iterator[tuple[str, Iterable[str]]]:

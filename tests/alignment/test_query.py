@@ -29,10 +29,12 @@ def decided_store(decided):
 
 
 @pytest.fixture(scope="module")
-def small(examples):
+def small(examples, small_pivot):
     """A model with a small pivot, and its whole store."""
     target = examples / "shop.ttl"
-    model = Bridge.build({"radio": ["dub", "bebop", "jazz", "nu jazz"]}, target, pivot=target).model
+    model = Bridge.build(
+        {"radio": ["dub", "bebop", "jazz", "nu jazz"]}, target, pivot=[target, small_pivot]
+    ).model
     return model, whole_store(model)
 
 
@@ -157,6 +159,9 @@ TRICKY = [
     "SELECT * FROM graph:inverses { ?s skos:narrowMatch ?o }",
     "SELECT * FROM NAMED graph:weights { GRAPH graph:weights {} }",
     "SELECT ?s { gb:Pair ^a ?s }",
+    "SELECT ?word { ?word a gb:Mood }",
+    "SELECT * { GRAPH graph:lexicon {} }",
+    "SELECT * { ?s skos:narrower ?o }",
     "SELECT ?s { ?s a/a? gb:Pair }",
     "SELECT ?s { ?s (gb:name|(^skos:broadMatch))+ [] }",
     "SELECT ?s { ?s skos:notation [] } ORDER BY (EXISTS { [] skos:broadMatch ?s }) ?s LIMIT 3",
@@ -213,14 +218,14 @@ def test_csv_lines_end_as_the_standard_has_them(small):
     assert (result.serialize("csv"), result.serialize("tsv")) == (b'a\r\n"x\ny"\r\nz\r\n', b'a\n"x\ny"\nz\n')
 
 
-@pytest.mark.parametrize("value", ["a:1", "<urn:a:1>", "hiphop", "Hip hop", "rap"])
-def test_named_queries_take_any_name_of_a_tag(value):
+def test_named_queries_take_any_name_of_a_tag():
     text = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
         <urn:a:1> skos:prefLabel "Rap" ; skos:altLabel "Hip hop" ; skos:hiddenLabel "hiphop" ."""
     bridge = Bridge.build({"a": rdflib.Graph().parse(data=text, format="turtle")}, ["Rap"])
-    assert column(bridge.query("why", tag=value), "target") == ["Rap"]
-    assert column(bridge.query("weights", tag=value), "source") == ["urn:a:1"]
-    assert "urn:a:1" in column(bridge.query("below", genre=value), "iri")
+    for value in ("a:1", "<urn:a:1>", "hiphop", "Hip hop", "rap"):
+        assert column(bridge.query("why", tag=value), "target") == ["Rap"], value
+        assert column(bridge.query("weights", tag=value), "source") == ["urn:a:1"], value
+        assert "urn:a:1" in column(bridge.query("below", genre=value), "iri"), value
 
 
 def test_no_rows_and_no_match_are_said(run, shop, shop_file):

@@ -41,7 +41,7 @@ def test_build_translate_explain_and_update(run, examples, tmp_path):
     assert (json.loads(result.out)[0]["tag"], json.loads(result.out)[0]["label"]) == ("Classical", "Klassik")
     explained = run("explain", bridge, "Stoner", "rock").out
     assert all(text in explained for text in ("normal form  stoner", "rule: label", "-[subgenre of]-> rock"))
-    assert run("update", bridge, 'INSERT DATA { genre:jazz skos:altLabel "glorp" }', "-o", bridge).code == 0
+    assert run("update", bridge, 'INSERT DATA { shop:jazz skos:altLabel "glorp" }', "-o", bridge).code == 0
     assert run("translate", "glorp", "--bridge", bridge, "--assign").out.splitlines()[1].startswith("Jazz ")
 
 

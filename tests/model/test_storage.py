@@ -12,6 +12,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import genrebridge as gb
+from genrebridge.ontology.shipped import FOLDER
 
 HOSTILE = [
     'say "rock"',
@@ -57,9 +58,10 @@ def test_a_loaded_bridge_is_the_saved_one(small_pivot, tmp_path, tags):
 
 def test_the_bytes_depend_on_neither_input_order_nor_hash_seed(examples, small_pivot, tmp_path):
     tags = (examples / "radio.txt").read_text().splitlines()
+    families = [FOLDER / "core" / f"{name}.ttl" for name in ("jazz", "hip-hop", "labels/fr")]
     for seed in (1, 2):
         (tmp_path / "radio.txt").write_text("\n".join(random.Random(seed).sample(tags, len(tags))))
-        pivots = [f"--pivot={pivot}" for pivot in (small_pivot, "core")[:: 1 if seed == 1 else -1]]
+        pivots = [f"--pivot={pivot}" for pivot in (small_pivot, *families)[:: 1 if seed == 1 else -1]]
         command = ["build", "--from", tmp_path / "radio.txt", "--to", examples / "shop.ttl", *pivots]
         subprocess.run(
             [sys.executable, "-m", "genrebridge", *command, "-o", tmp_path / f"{seed}.bridge"],
@@ -79,6 +81,13 @@ def test_unlisted_tags_leave_the_bridge_as_it_was(shop_bridge, saved, tmp_path):
         )
     shop_bridge.save(tmp_path / "after.bridge")
     assert (tmp_path / "after.bridge").read_bytes() == saved.read_bytes()
+
+
+def test_open_bridges_share_a_pivot_only_if_it_is_the_same(shop_bridge, saved, small_pivot, tmp_path):
+    gb.Bridge.build(target=["Rock"], pivot=small_pivot).save(tmp_path / "small.bridge")
+    same, other = (gb.Bridge.load(path).model.derivation for path in (saved, tmp_path / "small.bridge"))
+    assert same.knowledge is shop_bridge.model.derivation.knowledge
+    assert len(other.pivot.iris) < len(same.pivot.iris)
 
 
 def test_a_bridge_can_be_sent_to_another_process(shop_bridge):

@@ -41,9 +41,15 @@ def thesaurus(tmp_path):
 )
 def test_subtrees_schemes_and_collections(thesaurus, small_pivot, branches, expected):
     bridge = gb.Bridge.build(thesaurus, ["Jazz"], pivot=small_pivot, branches=branches)
-    edited = bridge.update('INSERT DATA { <https://example.org/punk> skos:altLabel "Oi" }')
-    assert {tag.name for tag in bridge.source_tags} == {tag.name for tag in edited.source_tags} == expected
+    assert {tag.name for tag in bridge.source_tags} == expected
     assert any("Beat" in tag.former for tag in bridge.source_tags) == ("Rock" in expected)
+
+
+@pytest.mark.parametrize("branch", ["music", "Loud"])
+def test_what_lies_outside_a_branch_stays_out(thesaurus, small_pivot, branch):
+    bridge = gb.Bridge.build(thesaurus, ["Jazz"], pivot=small_pivot, branches=branch)
+    edited = bridge.update('INSERT DATA { <https://example.org/punk> skos:altLabel "Oi" }')
+    assert {tag.name for tag in edited.source_tags} == {tag.name for tag in bridge.source_tags}
     assert (rdflib.URIRef("https://example.org/geology"), None, None) not in bridge.graph
 
 
