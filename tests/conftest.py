@@ -13,6 +13,7 @@ from hypothesis.internal.conjecture import providers
 
 import genrebridge as gb
 from genrebridge.cli import main
+from genrebridge.collector import collect_rarely
 
 ROOT = Path(__file__).parent.parent
 
@@ -28,6 +29,7 @@ providers.is_local_module_file = lambda path: False
 def pytest_configure():
     """A plug-in that comes with sssom turns on every library's debug messages, and each would be captured."""
     logging.getLogger().setLevel(logging.WARNING)
+    collect_rarely()  # as the command does. A worker soon holds millions of objects
 
 
 def pytest_make_parametrize_id(val, argname):

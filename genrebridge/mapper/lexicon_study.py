@@ -58,6 +58,10 @@ def study_lexicon(nquads: bytes) -> Members:
     for entry, facts in entries.items():
         roles = reduce(or_, (_ROLES.get(kind, 0) for kind in facts[rdf.type]), 0)
         preferred = [Label(each.value, each.language or "", True) for each in facts[skos.prefLabel]]
+        if gb.Homonym in facts[rdf.type]:
+            lexicon.homonyms += (
+                " ".join(basic_words(label.text)) for label in preferred if is_english(label.language)
+            )
         if not (roles and preferred):
             continue
         main = main_label(preferred)
@@ -85,7 +89,7 @@ def study_lexicon(nquads: bytes) -> Members:
     documents = {
         "graph.nq": nquads,
         "index.nq": to_nquads(FORMS_GRAPH, index),
-        "words.json": {"words": lexicon.words, "places": lexicon.places},
+        "words.json": {"words": lexicon.words, "places": lexicon.places, "homonyms": lexicon.homonyms},
         "places.json": places,
         "languages.json": {"head-first": sorted(head_first), "fillers": fillers},
         **{f"dictionary/{name}.json": table for name, table in tables.items()},

@@ -1,6 +1,6 @@
 """The chance that a person would accept an answer: a logistic model of a few named features."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from math import exp, log, log1p
@@ -9,7 +9,7 @@ from operator import mul
 from genrebridge.mapper.anchored import Meaning, Rule
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.paths import Path
-from genrebridge.mapper.pivot_graph import FILING
+from genrebridge.mapper.pivot_graph import FILING, PARENTHOOD
 from genrebridge.mapper.placing import Placer
 from genrebridge.mapper.reading.terms import Change, Role
 from genrebridge.mapper.routes import SAME, Placement, Route, Way
@@ -26,16 +26,19 @@ FEATURES = {
     "distance": "Minus the logarithm of the path's strength.",
     "sideways": "The path leaves the genre's ancestors, or there is none.",
     "by-descent": "The path takes a genre's origin or relative, although that genre has neighbours.",
+    "roundabout": "The path goes sideways twice, or both that and through a second parent.",
     "rival": "The runner-up's share of the best strength, squared, unless it is merely broader, or beside a neighbour.",
     "company": "The share of the related genres along the path that go to other target tags.",
     "kin": "The share of the genre's own origins and related genres that go to this target tag.",
     "often-elsewhere": "The logarithm of 1 + the number of other target tags that it is often filed under.",
     "sometimes-elsewhere": "The same, for those that it is sometimes filed under.",
-    "broader-too": "The target also has a tag above this broader one, which people may choose instead.",
+    "finer-tags": "It is broader, and the target has tags for some of its kinds, one of which may be meant.",
+    "names-other": "It is broader, and another target tag's label has one of the tag's words.",
     "has-home": "The graph knows which place the genre comes from.",
     "modified": "It is broader, and other words narrow the head in a way that the graph does not know.",
     "translated": "Words were translated, and make no one name.",
-    "guessed": "A word was corrected, sounded out, known by its stem or ending, or taken in a rarer sense.",
+    "inflected": "A word was known by its stem.",
+    "guessed": "A word was corrected, sounded out, known by its ending, or taken in a rarer sense.",
     "unknown-word": "A word is unknown.",
     "ambiguous": "The head's senses go to different target tags, and nothing settled which is meant.",
     "weak-head": "It is no place, and has no head, or one that is also a descriptor.",
@@ -44,7 +47,6 @@ _BY_A_PATH = frozenset({Way.BROADER, Way.PARENT, Way.PLACE})
 _UPWARD = SAME | _BY_A_PATH | {Way.CARRIED}
 _RIVALLED = _UPWARD | {Way.NARROWER}
 _NEIGHBOURS = ("neighbour", "distant-neighbour")
-_COMPANY = ("related", *_NEIGHBOURS)
 _KIN = ("origin", "related")
 _DOUBTS_OF_READING = ("guessed", "unknown-word", "weak-head")
 _NEARLY_AS_NEAR = 0.999
@@ -60,7 +62,7 @@ class Confidence:
         self._least_upward = derivation.parameters.number("upward-least-confidence")
         self._homes: dict[tuple[str, tuple[str, ...]], list[int]] = {}
         self._of_path = lru_cache(_REMEMBERED)(self._features_of_path)
-        self._words: dict[int, frozenset[str]] = {}
+        self._has_kinds = lru_cache(_REMEMBERED)(lambda genre: bool(placer.narrower(genre)))
 
     def of(self, placement: Placement) -> float:
         """The confidence of the placement's first route."""
@@ -88,12 +90,10 @@ class Confidence:
             found |= self._of_path(best.path, best.target)
         if best.way is Way.NEIGHBOUR and best.path:
             found["by-descent"] = self._is_by_descent(best.path)
+            sideways = sum(stop.kind not in PARENTHOOD for stop in best.path.stops()[1:])
+            found["roundabout"] = sideways + best.path.takes_a_second_parent > 1
         if best.way is Way.BROADER and best.path:
-            above = self._paths.above(best.path.end)
-            found["broader-too"] = any(
-                way is Way.BROADER and path and path.end in above and path.end != best.path.end
-                for _, _, way, path, *_ in routes[1:]
-            )
+            found["finer-tags"] = self._has_kinds(best.path.end)
             found["has-home"] = sense in self._derivation.knowledge.places.of_genre
         if len(routes) > 1 and best.way in _RIVALLED and (rival := self._rival(routes)):
             found["rival"] = min(rival.strength / best.strength, 1) ** 2
@@ -113,7 +113,7 @@ class Confidence:
         """What the genres on the way up say of the target tag. The lowest that is filed elsewhere speaks for all."""
         if not (passed := [stop.end for stop in path.stops()[:-1]]):
             return {}
-        company = [home for genre in passed for home in self._homes_beside(genre, _COMPANY)]
+        company = [home for genre in passed for home in self._homes_beside(genre, ("related",))]
         kin = self._homes_beside(passed[0], _KIN)
         against = self._against(target, company)
         found = {
@@ -145,7 +145,8 @@ class Confidence:
         found: dict[str, float] = {
             "translated": bool(term.changes & Change.TRANSLATED) and not meaning.named,
             "modified": bool(meaning.conditions) and best.way not in SAME,
-            "guessed": bool(term.changes & Change.GUESSED) or best.way is Way.SAME_SOUND,
+            "inflected": bool(term.changes & Change.INFLECTED),
+            "guessed": bool(term.changes & Change.GUESSED & ~Change.INFLECTED) or best.way is Way.SAME_SOUND,
         }
         if best.way not in (Way.SAME_NAME, Way.SAME_LINK, Way.SAME_SOUND, Way.WORD):
             found["unknown-word"] = bool(term.unknown)
@@ -155,7 +156,9 @@ class Confidence:
             found["weak-head"] = is_weak and meaning.rule not in (Rule.LINK, Rule.BROAD_LINK, Rule.PLACE)
         if best.way is Way.BROADER:
             words = (*basic_words(term.text), *(head.text.split() if head and meaning.named else ()))
-            found["shares-word"] = not self._words_of(best.target).isdisjoint(words)
+            holders = [self._holders[word] for word in words if word in self._holders]
+            found["shares-word"] = any(best.target in each for each in holders)
+            found["names-other"] = any(best.target not in each for each in holders)
         return found
 
     def _rival(self, routes: Sequence[Route]) -> Route | None:
@@ -193,8 +196,11 @@ class Confidence:
             known = self._homes[genre, kinds] = [home for home in beside if home is not None]
         return known
 
-    def _words_of(self, target: int) -> frozenset[str]:
-        if target not in self._words:
-            words = basic_words(self._derivation.targets[target].label)
-            self._words[target] = frozenset(self._derivation.knowledge.lexicon.bare(words))
-        return self._words[target]
+    @cached_property
+    def _holders(self) -> dict[str, set[int]]:
+        """The target tags whose label has each word."""
+        holders, bare = defaultdict(set), self._derivation.knowledge.lexicon.bare
+        for position, target in enumerate(self._derivation.targets):
+            for word in bare(basic_words(target.label)):
+                holders[word].add(position)
+        return dict(holders)

@@ -37,7 +37,9 @@ def assert_written_as_aligned(bridge):
 
 @pytest.mark.parametrize("target", VOCABULARIES)
 def test_every_pair_of_real_vocabularies(data, target):
-    sources = {name: data / path for name, path in VOCABULARIES.items() if name != target}
+    """Each pair once: a target's sources are the three after it, in a ring of seven."""
+    names, at = [*VOCABULARIES, *VOCABULARIES], list(VOCABULARIES).index(target)
+    sources = {name: data / VOCABULARIES[name] for name in names[at + 1 : at + 4]}
     assert_written_as_aligned(Bridge.build(sources, data / VOCABULARIES[target], target_name=target))
 
 

@@ -62,6 +62,11 @@ def test_the_shared_cases(data, to):
         ("Hardcore", "Punk"),
         ("Electronic > Hardcore", "Electronic"),
         ("Trance; Hardcore", "Electronic"),
+        # A homonym is a genre alone, and among words about music.
+        ("death", "Metal"),
+        ("old school Swedish death", "Metal"),
+        ("Romantic", "Classical"),
+        ("Hindi romantic", "World"),
         # A place alone, and a word that only suggests a genre.
         ("Nigeria", "World"),
         ("East African Music", "World"),
@@ -116,10 +121,18 @@ def test_languages_and_scripts(shelves, shelf, names):
         ["Work", "Storm", "Time", "School"],
         ["happy", "workout", "guitar", "vinyl"],
         ["5 stars", "my favourites", "2004"],
-        ["swedish", "german"],
+        ["swedish", "german", "english", "english songs"],
         ["sacramento", "not jazz", "rock climbing"],
+        ["my son", "fear of death", "nice beat", "world cup", "full", "romantic dinner", "romantic songs"],
     ],
-    ids=["themes", "moods and things", "notes", "nationalities", "words that only hold a genre's name"],
+    ids=[
+        "themes",
+        "moods and things",
+        "notes",
+        "nationalities",
+        "words that only hold a genre's name",
+        "homonyms",
+    ],
 )
 def test_no_genre(shelves, texts):
     assert shelves.assign(texts) == []

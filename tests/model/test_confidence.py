@@ -42,6 +42,22 @@ def test_a_shelf_that_the_target_lacks_is_no_rival(first_answers):
     assert firm.confidence == often.confidence
 
 
+def test_a_broader_tag_is_less_sure_beside_tags_for_its_kinds(first_answers):
+    (alone,), (beside,) = (first_answers(["Jazz", other], "bebop") for other in ("Polka", "Swing"))
+    assert (alone.tag, beside.tag) == ("Jazz", "Jazz")
+    assert alone.confidence > beside.confidence
+
+
+def test_a_neighbours_neighbour_is_not_written():
+    bridge = gb.Bridge.build(target=["Folk", "Jazz"])
+    assert bridge.assign("k-pop") == []
+    assert [each.tag for each in bridge.assign("bluegrass")] == ["Folk"]
+
+
+def test_an_inflected_word_is_little_cause_for_doubt():
+    assert [each.tag for each in gb.Bridge.build(target="id3v1").assign("советская эстрада")] == ["Pop"]
+
+
 def test_a_genre_with_no_shelf_above_it_goes_where_it_is_also_filed(first_answers):
     firm, often = first_answers(["Blues", "Polka"], "bebop", "stride")
     assert firm is None

@@ -31,6 +31,7 @@ class Lexicon:
 
     words: dict[str, tuple[str, int]] = field(default_factory=dict)  # the usual spelling, and the roles
     places: dict[str, tuple[str, int]] = field(default_factory=dict)
+    homonyms: list[str] = field(default_factory=list)  # names of genres that are more often ordinary words
     genres: dict[str, str] = field(default_factory=dict)  # the name's form
     heads: list[str] = field(default_factory=list)  # the productive ones
     joined: list[str] = field(default_factory=list)  # the forms of names with `and` in them
@@ -176,7 +177,7 @@ class Lexicon:
         """A word that ends several names is a genre, however small the pivot, unless it is `art` or the like."""
         roles = self.roles(word)
         if endings >= _PRODUCTIVE:
-            return bool(roles & Role.MANNER and roles & _NAMES_NO_GENRE)
+            return bool(roles & _NAMES_NO_GENRE and (roles & Role.MANNER or word in self.homonyms))
         if roles:  # `minimal music` is not all that `minimal` names
             return bool(roles & _NAMES_NO_GENRE or (roles & Role.MANNER and word in self.genres))
         return endings < 2 and word not in self.places and is_everyday(word)

@@ -17,6 +17,7 @@ from genrebridge.text.words import AND, Words, singular, spelled_in
 _SHORTEST_PIECE = 3  # a piece no longer than this is a genre, a manner or a place
 _SHORTEST_COMPOUND = 6
 _LONG_NAME = 8  # letters; such a name does not end another word by chance
+_OF_MUSIC = Role.GENRE | Role.MANNER | Role.PLACE | Role.SETTING | Role.HINT | Role.HOLDER
 _REMEMBERED = 1 << 14
 
 
@@ -31,6 +32,7 @@ class Phrases:
 
     def __init__(self, lexicon: Lexicon, dictionary: Dictionary) -> None:
         self._lexicon, self._dictionary = lexicon, dictionary
+        self._homonyms = frozenset(lexicon.homonyms)
         self.part = lru_cache(_REMEMBERED)(self._part_of)
         self._phrase = lru_cache(_REMEMBERED)(self._phrase_of)
         self._meanings = lru_cache(_REMEMBERED)(self._meanings_of)
@@ -39,6 +41,21 @@ class Phrases:
 
     def parse(self, words: Words, text: str, *, is_foreign: bool = False) -> Parsed:
         """The parts of `words`, which are those of `text`. `is_foreign` if that is known not to be English."""
+        parsed = self._read(words, text, is_foreign)
+        if len(parts := parsed.parts) == 1 or self._homonyms.isdisjoint([part.text for part in parts]):
+            return parsed
+        return parsed._replace(parts=tuple(self._in_context(part, parts) for part in parts))
+
+    def _in_context(self, part: Part, parts: Sequence[Part]) -> Part:
+        """A homonym among ordinary words is one of them: `fear of death`, but `Swedish death`."""
+        others = [each for each in parts if each is not part and not each.roles & Role.FILLER]
+        if part.text in self._homonyms and any(
+            map(_is_ordinary, others) if not part.roles & Role.DESCRIPTOR else others
+        ):
+            return part._replace(roles=part.roles & ~Role.GENRE, genre="")
+        return part
+
+    def _read(self, words: Words, text: str, is_foreign: bool) -> Parsed:
         whole = self._phrase(words)
         if whole and (whole.genre or not is_foreign):
             return Parsed((whole,))
@@ -214,6 +231,13 @@ class Phrases:
             return bool(part.genre)
         is_productive = part.text.rpartition(" ")[2] in self._lexicon.productive
         return bool(part.genre) and (is_productive or len(part.text) >= _LONG_NAME)
+
+
+def _is_ordinary(part: Part) -> bool:
+    """Whether it is an everyday word that says nothing of how music sounds, who plays it or where it is from."""
+    if not part.roles:
+        return is_everyday(part.text)
+    return bool(part.roles & (Role.DESCRIPTOR | Role.SUBJECT)) and not part.roles & _OF_MUSIC
 
 
 def _says_what(part: Part) -> bool:
