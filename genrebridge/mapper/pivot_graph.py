@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 PARENTHOOD = ("subgenre", "second-parent", "fusion", "head")  # an origin is influence, not parenthood
 FILING = ("often-filed", "sometimes-filed")
 STANDING = ("stands-for", "loosely-stands-for")
-EDGE_KINDS = (*PARENTHOOD, "origin", "related", "neighbour", "distant-neighbour", *STANDING, *FILING)
+BARRED = "never-filed"
+EDGE_KINDS = (*PARENTHOOD, "origin", "related", "neighbour", "distant-neighbour", *STANDING, *FILING, BARRED)
 
 
 @dataclass(frozen=True, eq=False)

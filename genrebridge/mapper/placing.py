@@ -10,7 +10,7 @@ from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
 from genrebridge.mapper.coverage import Cover, Coverage
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.paths import Path
-from genrebridge.mapper.pivot_graph import PARENTHOOD
+from genrebridge.mapper.pivot_graph import BARRED, PARENTHOOD
 from genrebridge.mapper.reading.terms import Role
 from genrebridge.mapper.routes import Placement, Placements, Route, Way
 from genrebridge.mapper.same_tags import SameTags
@@ -227,8 +227,17 @@ class Placer:
                 if len({route.target for route in found if route.way is Way.NARROWER}) >= self._parting_kinds:
                     break  # `jazz`, beside five kinds of jazz, is no Easy Listening
                 least = max([least, *(route.strength * self._rival for route in found)])
-            routes = self._sideways[genre] = [each for each in routes if self._is_in_scope(genre, each.path)]
+            routes = [each for each in routes if self._is_in_scope(genre, each.path)]
+            routes = self._sideways[genre] = [
+                each for each in routes if not self._is_barred(genre, each.target)
+            ]
         return routes
+
+    def _is_barred(self, genre: str, target: int) -> bool:
+        """Whether the graph rules this shelf out: a `naat` is religious, and no Christian music."""
+        paths, own = self._paths, self._derivation.anchored_targets[target].first_genre
+        barred = (end for each in paths.above(genre) for end, kind, _ in paths.steps(each) if kind == BARRED)
+        return own is not None and any(each in paths.above(own) for each in barred)
 
     def _is_in_scope(self, genre: str, path: Path | None) -> bool:
         """A specialist's list takes a genre from outside only as a neighbour of its speciality.

@@ -124,6 +124,7 @@ def test_languages_and_scripts(shelves, shelf, names):
         ["swedish", "german", "english", "english songs"],
         ["sacramento", "not jazz", "rock climbing"],
         ["my son", "fear of death", "nice beat", "world cup", "full", "romantic dinner", "romantic songs"],
+        ["Daft Punk", "the moody blues", "Mumford & Sons", "brandonflowers", "dreamsyndicate"],
     ],
     ids=[
         "themes",
@@ -132,6 +133,7 @@ def test_languages_and_scripts(shelves, shelf, names):
         "nationalities",
         "words that only hold a genre's name",
         "homonyms",
+        "names",
     ],
 )
 def test_no_genre(shelves, texts):

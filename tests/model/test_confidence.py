@@ -54,6 +54,14 @@ def test_a_neighbours_neighbour_is_not_written():
     assert [each.tag for each in bridge.assign("bluegrass")] == ["Folk"]
 
 
+def test_a_christian_shelf_takes_no_other_faith():
+    texts = ("religious", "naat", "bhajan", "Telugu devotional", "Buddhist chant")
+    bridge = gb.Bridge.build(target=["Christian & Gospel", "Rock"])
+    assert [text for text in texts if bridge.assign(text, min_confidence=0.2)] == ["religious"]
+    bridge = gb.Bridge.build(target=["Religious", "Rock"])
+    assert [bridge.assign(text)[0].tag for text in texts] == ["Religious"] * len(texts)
+
+
 def test_an_inflected_word_is_little_cause_for_doubt():
     assert [each.tag for each in gb.Bridge.build(target="id3v1").assign("советская эстрада")] == ["Pop"]
 

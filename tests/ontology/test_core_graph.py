@@ -37,6 +37,7 @@ EDGES = {
     "gb:distantNeighbour": {"gg"},
     "gb:oftenFiledUnder": {"gg"},
     "gb:sometimesFiledUnder": {"gg"},
+    "gb:neverFiledUnder": {"gg"},
     "gb:standsFor": {"gg"},
     "gb:looselyStandsFor": {"gg"},
     "gb:evokes": {"gw"},

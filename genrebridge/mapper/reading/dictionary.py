@@ -13,6 +13,7 @@ from genrebridge.text.words import Words, basic_words, fold, spelled_in
 
 _SHORTEST_STEM = 3
 _SHORTEST_ROOT, _LONGEST_ENDING = 5, 9
+_LONGEST_PLAIN_ENDING = 3  # in plain letters, a longer one is mostly another word: `dreamsyndicate`
 _MOST_MEANINGS = 3
 _SHORTEST_COGNATE = 9
 _LETTERS_FOR_A_SLIP = 7  # a romanised word may differ from a known one in one letter of so many
@@ -76,10 +77,8 @@ class Dictionary:
         if not (near or is_unspaced(word)):
             slips = len(spelled) // _LETTERS_FOR_A_SLIP
             near = self._near.within(spelled, slips) if slips else []
-            roots = (
-                spelled[:end]
-                for end in range(len(spelled), max(_SHORTEST_ROOT, len(spelled) - _LONGEST_ENDING) - 1, -1)
-            )
+            shortest = len(spelled) - (_LONGEST_PLAIN_ENDING if word.isascii() else _LONGEST_ENDING)
+            roots = (spelled[:end] for end in range(len(spelled), max(_SHORTEST_ROOT, shortest) - 1, -1))
             near = near or next((self._roots[root] for root in roots if root in self._roots), [])
         return list(dict.fromkeys(_glosses(table[other] for other in near)))
 

@@ -32,7 +32,7 @@ class Phrases:
 
     def __init__(self, lexicon: Lexicon, dictionary: Dictionary) -> None:
         self._lexicon, self._dictionary = lexicon, dictionary
-        self._homonyms = frozenset(lexicon.homonyms)
+        self._homonyms = {word + ending for word in lexicon.homonyms for ending in ("", "s")}
         self.part = lru_cache(_REMEMBERED)(self._part_of)
         self._phrase = lru_cache(_REMEMBERED)(self._phrase_of)
         self._meanings = lru_cache(_REMEMBERED)(self._meanings_of)
@@ -168,7 +168,7 @@ class Phrases:
     def _key(self, words: Words, is_foreign: bool) -> str:
         """The words run together. Thesauri write plurals, of a phrase's first word or of all: `marches funèbres`."""
         key = "".join(words)
-        if not (is_foreign and words) or self._dictionary.has(key):
+        if not (words and (is_foreign or words[2:])) or self._dictionary.has(key):
             return key
         bare = [word[:-1] if word[-1] in "sx" else word for word in words]
         return next(filter(self._dictionary.has, (bare[0] + "".join(words[1:]), "".join(bare))), key)
