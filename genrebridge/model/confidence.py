@@ -39,7 +39,7 @@ FEATURES = {
     "translated": "Words were translated, and make no one name.",
     "inflected": "A word was known by its stem.",
     "guessed": "A word was corrected, sounded out, known by its ending, or taken in a rarer sense.",
-    "unknown-word": "A word is unknown.",
+    "unknown-word": "How many words are unknown, up to three.",
     "ambiguous": "The head's senses go to different target tags, and nothing settled which is meant.",
     "weak-head": "It is no place, and has no head, or one that is also a descriptor.",
 }
@@ -48,9 +48,10 @@ _UPWARD = SAME | _BY_A_PATH | {Way.CARRIED}
 _RIVALLED = _UPWARD | {Way.NARROWER}
 _NEIGHBOURS = ("neighbour", "distant-neighbour")
 _KIN = ("origin", "related")
-_DOUBTS_OF_READING = ("guessed", "unknown-word", "weak-head")
+_DOUBTS_OF_READING = ("guessed", "weak-head")
 _NEARLY_AS_NEAR = 0.999
 _SHELVES_OF_A_FAMILY = 4  # as in Rock, Alternative, Metal and Punk
+_MOST_UNKNOWN = 3
 _MOST_LOGIT = 30
 _REMEMBERED = 1 << 13
 
@@ -149,7 +150,7 @@ class Confidence:
             "guessed": bool(term.changes & Change.GUESSED & ~Change.INFLECTED) or best.way is Way.SAME_SOUND,
         }
         if best.way not in (Way.SAME_NAME, Way.SAME_LINK, Way.SAME_SOUND, Way.WORD):
-            found["unknown-word"] = bool(term.unknown)
+            found["unknown-word"] = min(len(term.unknown), _MOST_UNKNOWN)
             if len(meaning.senses) > 1 and (best.path or best.way is not Way.CARRIED):
                 found["ambiguous"] = len(set(map(self._placer.home, meaning.senses))) > 1
             is_weak = not head or bool(head.roles & (Role.SETTING if meaning.named else Role.DESCRIPTOR))

@@ -66,6 +66,7 @@ def test_the_shared_cases(data, to):
         ("death", "Metal"),
         ("old school Swedish death", "Metal"),
         ("Romantic", "Classical"),
+        ("workout beats", "Hip Hop"),
         ("Hindi romantic", "World"),
         # A place alone, and a word that only suggests a genre.
         ("Nigeria", "World"),

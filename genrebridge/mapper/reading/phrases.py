@@ -32,7 +32,9 @@ class Phrases:
 
     def __init__(self, lexicon: Lexicon, dictionary: Dictionary) -> None:
         self._lexicon, self._dictionary = lexicon, dictionary
-        self._homonyms = {word + ending for word in lexicon.homonyms for ending in ("", "s")}
+        # A plural may be a name of its own: `beats`.
+        plurals = {f"{word}s" for word in lexicon.homonyms if f"{word}s" not in lexicon.genres}
+        self._homonyms = plurals.union(lexicon.homonyms)
         self.part = lru_cache(_REMEMBERED)(self._part_of)
         self._phrase = lru_cache(_REMEMBERED)(self._phrase_of)
         self._meanings = lru_cache(_REMEMBERED)(self._meanings_of)
