@@ -17,6 +17,7 @@ from genrebridge.ontology import shipped
 TURTLE = shipped.FOLDER / "parameters" / "confidence.ttl"
 PICTURE = Path(__file__).parents[1] / "docs" / "reliability.png"
 BINS = 10
+DRAWS = 1000
 ROWS_A_SET = 1000  # each set is resampled to this size, so that all weigh the same
 # The sets hold few guesses and sideways answers, so the fit starts from what we expect of each feature.
 EXPECTED = {
@@ -119,6 +120,12 @@ def calibration_error(confidence: np.ndarray, right: np.ndarray, weights: np.nda
     return float(shares @ np.abs(said - seen))
 
 
+def error_by_chance(confidence: np.ndarray) -> float:
+    """The mean calibration error of so many answers, if each were right just as often as its confidence says."""
+    draws = np.random.default_rng(0).random((DRAWS, len(confidence))) < confidence
+    return float(np.mean([calibration_error(confidence, right, np.ones(len(right))) for right in draws]))
+
+
 def draw(confidence: np.ndarray, right: np.ndarray, weights: np.ndarray, path: Path) -> None:
     from matplotlib.figure import Figure
 
@@ -166,10 +173,10 @@ def main() -> None:
     for name, each in scored.items():
         unseen = expit(each.features @ fit([other for key, other in tune.items() if key != name]))
         error = calibration_error(unseen, each.right, np.ones(len(unseen)))
-        rows.append([name, *(f"{figure:.3f}" for figure in (each.right.mean(), unseen.mean(), error))])
-    print_table(
-        "Each set, left out of the fit", ["Set", "Right", "Mean confidence", "Calibration error"], rows
-    )
+        figures = (each.right.mean(), unseen.mean(), error, error_by_chance(unseen))
+        rows.append([name, *(f"{figure:.3f}" for figure in figures)])
+    header = ["Set", "Right", "Mean confidence", "Calibration error", "By chance alone"]
+    print_table("Each set, left out of the fit", header, rows)
     if options.part == "test":
         draw(confidence, right, weights, PICTURE)
 
