@@ -118,16 +118,15 @@ class Placer:
         head, is_place = meaning.term.head, meaning.rule is Rule.PLACE
         words = meaning.conditions.union(head.text.split()) if head else meaning.conditions
         homes = self._places.of_genre.get(sense, ()) if sense and not is_place else ()
-        typed, all_places = self._containing(meaning.places), self._containing((*meaning.places, *homes))
+        typed, with_homes = self._containing(meaning.places), self._containing((*meaning.places, *homes))
         routes: list[Route] = []
         starts, has_genre_route = list(self._starting_points(tag, meaning, sense, homes)), False
         for start, share, way in starts:
             before, reach = len(routes), self._reach(start, share, way, meaning)
             routes += reach.open
             for cover, route in reach.conditional:
-                if cover.conditions <= words and (all_places if cover.by_home else typed).issuperset(
-                    cover.places
-                ):
+                places = with_homes if cover.by_home else typed
+                if cover.conditions <= words and places.issuperset(cover.places):
                     routes.append(route)
             has_genre_route |= len(routes) > before and (is_place or way is not Way.PLACE)
         if sense and not has_genre_route:
@@ -227,10 +226,8 @@ class Placer:
                 if len({route.target for route in found if route.way is Way.NARROWER}) >= self._parting_kinds:
                     break  # `jazz`, beside five kinds of jazz, is no Easy Listening
                 least = max([least, *(route.strength * self._rival for route in found)])
-            routes = [each for each in routes if self._is_in_scope(genre, each.path)]
-            routes = self._sideways[genre] = [
-                each for each in routes if not self._is_barred(genre, each.target)
-            ]
+            allowed = (each for each in routes if not self._is_barred(genre, each.target))
+            routes = self._sideways[genre] = [each for each in allowed if self._is_in_scope(genre, each.path)]
         return routes
 
     def _is_barred(self, genre: str, target: int) -> bool:

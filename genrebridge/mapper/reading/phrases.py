@@ -49,11 +49,13 @@ class Phrases:
         return parsed._replace(parts=tuple(self._in_context(part, parts) for part in parts))
 
     def _in_context(self, part: Part, parts: Sequence[Part]) -> Part:
-        """A homonym among ordinary words is one of them: `fear of death`, but `Swedish death`."""
+        """A homonym among ordinary words is one of them: `fear of death`, but `Swedish death`.
+
+        One that is a mood too is the mood beside any word: `Hindi romantic`.
+        """
         others = [each for each in parts if each is not part and not each.roles & Role.FILLER]
-        if part.text in self._homonyms and any(
-            map(_is_ordinary, others) if not part.roles & Role.DESCRIPTOR else others
-        ):
+        is_ordinary = bool(others) if part.roles & Role.DESCRIPTOR else any(map(_is_ordinary, others))
+        if part.text in self._homonyms and is_ordinary:
             return part._replace(roles=part.roles & ~Role.GENRE, genre="")
         return part
 
@@ -168,7 +170,10 @@ class Phrases:
         return choices
 
     def _key(self, words: Words, is_foreign: bool) -> str:
-        """The words run together. Thesauri write plurals, of a phrase's first word or of all: `marches funèbres`."""
+        """The words run together. Thesauri write plurals, of a phrase's first word or of all: `marches funèbres`.
+
+        Three words are no foreign phrase by chance, so they need no other sign of being foreign.
+        """
         key = "".join(words)
         if not (words and (is_foreign or words[2:])) or self._dictionary.has(key):
             return key
