@@ -67,6 +67,9 @@ def test_the_shared_cases(data, to):
         ("old school Swedish death", "Metal"),
         ("Romantic", "Classical"),
         ("workout beats", "Hip Hop"),
+        # Words that are run together need not end in their head.
+        ("retrorockrevival", "Rock"),
+        ("jazzclassics", "Jazz"),
         ("Hindi romantic", "World"),
         # A place alone, and a word that only suggests a genre.
         ("Nigeria", "World"),

@@ -198,7 +198,7 @@ class Phrases:
         return typed if known else typed + self._compound(word)
 
     def _compound(self, word: str) -> list[Version]:
-        """A word that is all known pieces and ends in a head. An English word is never cut up."""
+        """A word that is all known pieces and has a head. An English word is never cut up."""
         alphabetic = not is_unspaced(word)
         found = (
             pieces(word, self._is_piece, alphabetic=alphabetic)
@@ -214,7 +214,7 @@ class Phrases:
         ]
         parsed = self._best(choices)
         last = next(filter(_says_what, reversed(parsed.parts)), None)
-        if alphabetic and not (last and self._is_head(last, parsed)):
+        if alphabetic and not ((last and self._is_head(last, parsed)) or self._is_about_a_head(parsed)):
             return []
         words = tuple(word for part in parsed.parts for word in part.text.split())
         whole = self._guesser.borrowed_name(word) if sum(map(_says_what, parsed.parts)) > 1 else []
@@ -236,8 +236,19 @@ class Phrases:
     def _is_head(self, part: Part, parsed: Parsed) -> bool:
         if len(parsed.parts) == 1 or parsed.parts[-1].roles & Role.FILLER:
             return bool(part.genre)
+        return self._is_no_chance(part)
+
+    def _is_no_chance(self, part: Part) -> bool:
+        """Whether a piece names a common genre, or is a name too long to lie in a word by chance."""
         is_productive = part.text.rpartition(" ")[2] in self._lexicon.productive
         return bool(part.genre) and (is_productive or len(part.text) >= _LONG_NAME)
+
+    def _is_about_a_head(self, parsed: Parsed) -> bool:
+        """Whether English words about music follow a genre: `retrorockrevival`."""
+        is_of_music = not parsed.changes and all(
+            each.roles and not _is_ordinary(each) for each in parsed.parts
+        )
+        return is_of_music and any(map(self._is_no_chance, parsed.parts))
 
 
 def _is_ordinary(part: Part) -> bool:
