@@ -1,6 +1,6 @@
 """Tags that no vocabulary lists, and first runs, with RapidFuzz and an embedding lookup on the same tags.
 
-Times are in *parses* too: one is the time that rdflib takes to read the two pivot files, in the same run.
+Times are in *parses* too: one is the time that rdflib takes to read the two pivot files, beside each row.
 """
 
 import argparse
@@ -129,24 +129,28 @@ PROCESSES = {
 }
 
 
+def with_parses(rows: Rows) -> Iterator[tuple[str, Run, float]]:
+    """Each row with the mean of a parse just before it and one just after, since a machine's speed drifts."""
+    before = apart(one_parse)
+    for title, run in rows:
+        after = apart(one_parse)
+        yield title, run, (before + after) / 2
+        before = after
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", nargs="+", choices=[*PROCESSES, "calls"], default=[*PROCESSES, "calls"])
     parser.add_argument("--scale", type=float, default=1, help="multiplies every size")
     options = parser.parse_args()
-    parse = apart(one_parse)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         apart(write_items, folder / "items.tsv", 10)
         translated(folder, "--assign")  # fills the caches
-        runs = (
-            row
-            for key, work in PROCESSES.items()
-            if key in options.rows
-            for row in work(folder, options.scale)
-        )
+        chosen = (work for key, work in PROCESSES.items() if key in options.rows)
+        runs = with_parses(row for work in chosen for row in work(folder, options.scale))
         print_table(
-            f"Unlisted tags and first runs (one parse: {parse:.2f} s)",
+            "Unlisted tags and first runs",
             ("Whole process", "Seconds", "Parses", "CPU seconds", "Peak GB"),
             (
                 (
@@ -156,7 +160,7 @@ def main() -> None:
                     f"{run.cpu_seconds:.2f}",
                     f"{run.gigabytes:.2f}",
                 )
-                for title, run in runs
+                for title, run, parse in runs
             ),
         )
     if "calls" in options.rows:
