@@ -13,7 +13,7 @@ from genrebridge.text.words import Words, basic_words, fold, spelled_in
 
 _SHORTEST_STEM = 3
 _SHORTEST_ROOT, _LONGEST_ENDING = 5, 9
-_LONGEST_PLAIN_ENDING = 3  # in plain letters, a longer one is mostly another word: `dreamsyndicate`
+_LONGEST_PLAIN_ENDING = 4  # in plain letters, a longer one is mostly another word: `dreamsyndicate`
 _MOST_MEANINGS = 3
 _SHORTEST_COGNATE = 9
 _LETTERS_FOR_A_SLIP = 7  # a romanised word may differ from a known one in one letter of so many
