@@ -16,9 +16,7 @@ from genrebridge.text.words import basic_words, form_of
 @lru_cache(maxsize=1 << 16)
 def form_node(form: str) -> NamedNode:
     """The node of a normal form."""
-    return NamedNode(
-        FORM + (form.replace(" ", "_") if form.replace(" ", "").isalnum() and form.isascii() else slug(form))
-    )
+    return NamedNode(FORM + slug(form))
 
 
 def paper_form(text: str, splitter: Splitter, lexicon: Lexicon) -> str:

@@ -28,6 +28,10 @@ class Path(NamedTuple):
         """The path to each of its nodes, from the first."""
         return [*(self.before.stops() if self.before else ()), self]
 
+    def sideways(self) -> list[str | None]:
+        """The kinds of its steps that lead to no parent."""
+        return [stop.kind for stop in self.stops()[1:] if stop.kind not in PARENTHOOD]
+
 
 def best_paths(start: str, steps: Callable[[str], Iterable[Step]], least: float) -> Iterator[Path]:
     """The strongest path to each node, strongest first (Dijkstra's method), down to the strength `least`."""

@@ -10,7 +10,7 @@ from genrebridge.mapper.anchored import AnchoredTag, Meaning, Rule
 from genrebridge.mapper.coverage import Cover, Coverage
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.paths import Path
-from genrebridge.mapper.pivot_graph import BARRED, PARENTHOOD
+from genrebridge.mapper.pivot_graph import BARRED
 from genrebridge.mapper.reading.terms import Role
 from genrebridge.mapper.routes import Placement, Placements, Route, Way
 from genrebridge.mapper.same_tags import SameTags
@@ -244,8 +244,7 @@ class Placer:
         speciality, above = self._coverage.speciality, self._paths.above
         if not (speciality and path and path.steps) or speciality in above(genre):
             return True
-        sideways = [stop.kind for stop in path.stops()[1:] if stop.kind not in PARENTHOOD]
-        return sideways == ["neighbour"] and self._paths.family(speciality) in above(path.end)
+        return path.sideways() == ["neighbour"] and self._paths.family(speciality) in above(path.end)
 
     def _narrowest_first(self, routes: list[Route], words: Set[str]) -> list[Route]:
         """A tag reached by a second parent, or named by a second word, beats its own ancestor.

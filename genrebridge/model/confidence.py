@@ -9,7 +9,7 @@ from operator import mul
 from genrebridge.mapper.anchored import Meaning, Rule
 from genrebridge.mapper.derivation import Derivation
 from genrebridge.mapper.paths import Path
-from genrebridge.mapper.pivot_graph import FILING, PARENTHOOD
+from genrebridge.mapper.pivot_graph import FILING
 from genrebridge.mapper.placing import Placer
 from genrebridge.mapper.reading.terms import Change, Role
 from genrebridge.mapper.routes import SAME, Placement, Route, Way
@@ -91,8 +91,7 @@ class Confidence:
             found |= self._of_path(best.path, best.target)
         if best.way is Way.NEIGHBOUR and best.path:
             found["by-descent"] = self._is_by_descent(best.path)
-            sideways = sum(stop.kind not in PARENTHOOD for stop in best.path.stops()[1:])
-            found["roundabout"] = sideways + best.path.takes_a_second_parent > 1
+            found["roundabout"] = len(best.path.sideways()) + best.path.takes_a_second_parent > 1
         if best.way is Way.BROADER and best.path:
             found["finer-tags"] = self._has_kinds(best.path.end)
             found["has-home"] = sense in self._derivation.knowledge.places.of_genre

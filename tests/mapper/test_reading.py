@@ -66,11 +66,11 @@ def test_the_shared_cases(data, to):
         ("death", "Metal"),
         ("old school Swedish death", "Metal"),
         ("Romantic", "Classical"),
+        ("Hindi romantic", "World"),
         ("workout beats", "Hip Hop"),
         # Words that are run together need not end in their head.
         ("retrorockrevival", "Rock"),
         ("jazzclassics", "Jazz"),
-        ("Hindi romantic", "World"),
         # A place alone, and a word that only suggests a genre.
         ("Nigeria", "World"),
         ("East African Music", "World"),

@@ -53,11 +53,11 @@ class Phrases:
 
         One that is a mood too is the mood beside any word: `Hindi romantic`.
         """
+        if part.text not in self._homonyms:
+            return part
         others = [each for each in parts if each is not part and not each.roles & Role.FILLER]
         is_ordinary = bool(others) if part.roles & Role.DESCRIPTOR else any(map(_is_ordinary, others))
-        if part.text in self._homonyms and is_ordinary:
-            return part._replace(roles=part.roles & ~Role.GENRE, genre="")
-        return part
+        return part._replace(roles=part.roles & ~Role.GENRE, genre="") if is_ordinary else part
 
     def _read(self, words: Words, text: str, is_foreign: bool) -> Parsed:
         whole = self._phrase(words)
